@@ -1,0 +1,52 @@
+"""Jupyter widgets and a course for data that are curves."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from fdawidgets.messages import InputError, set_language
+
+if TYPE_CHECKING:
+    from fdawidgets.datasets import read_curves, read_points
+    from fdawidgets.widgets.component_explorer import ComponentExplorer
+    from fdawidgets.widgets.curve_smoother import CurveSmoother
+    from fdawidgets.widgets.knot_stepper import KnotStepper
+    from fdawidgets.widgets.projection_selector import ProjectionSelector
+    from fdawidgets.widgets.regression_explorer import RegressionExplorer
+    from fdawidgets.widgets.sphere_sampler import SphereSampler
+
+__all__ = [
+    "ComponentExplorer",
+    "CurveSmoother",
+    "InputError",
+    "KnotStepper",
+    "ProjectionSelector",
+    "RegressionExplorer",
+    "SphereSampler",
+    "read_curves",
+    "read_points",
+    "set_language",
+]
+
+# Loaded on first use, so that `fdawidgets.compute` brings in neither the widget toolkit nor pandas.
+_HOMES = {
+    "ComponentExplorer": "widgets.component_explorer",
+    "CurveSmoother": "widgets.curve_smoother",
+    "KnotStepper": "widgets.knot_stepper",
+    "ProjectionSelector": "widgets.projection_selector",
+    "RegressionExplorer": "widgets.regression_explorer",
+    "SphereSampler": "widgets.sphere_sampler",
+    "read_curves": "datasets",
+    "read_points": "datasets",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in ("compute", "course", "datasets"):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

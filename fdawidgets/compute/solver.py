@@ -1,0 +1,143 @@
+"""Penalized least squares at every λ from one decomposition, with λ chosen by GCV."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fdawidgets.compute.checks import Floats, frozen
+
+_EPS = float(np.finfo(float).eps)
+# Residuals this small a share of y are rounding, and must not steer λ.
+_ROUNDING = 1e-13
+_SCAN_POINTS = 101
+_DECADES_PAST_SPECTRUM = 3
+_ZOOM = np.linspace(-1, 1, 17)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GcvCurve:
+    """GCV and degrees of freedom along rising log10 λ, and the λ that GCV picks."""
+
+    log_lams: Floats
+    gcv: Floats
+    df: Floats
+    best_lam: float
+    at_end: bool  # the minimum lies at an end of the range that was searched
+
+    def __repr__(self) -> str:
+        return f"GcvCurve(best λ={self.best_lam:.3g}{', at an end of its range' if self.at_end else ''})"
+
+
+class RidgeSolver:
+    """Minimise ‖y - free·a - penalized·b‖² + λ‖b‖².
+
+    `y` is (rows,) or (rows, m); m responses share λ and their sums of squares are added. When the rows
+    are the R factor of a taller problem, `n` is that problem's number of observations.
+    """
+
+    def __init__(self, free: Floats, penalized: Floats, y: Floats, *, n: int | None = None) -> None:
+        self.n = len(y) if n is None else n
+        free_u, free_s, free_vt = _truncated_svd(free, np.linalg.norm(free))
+        self._free_inverse = free_vt.T / free_s
+        self._free_y = free_u.T @ y
+        self._overlap = free_u.T @ penalized
+        u, self.singular_values, vt = _truncated_svd(
+            penalized - free_u @ self._overlap, np.linalg.norm(penalized)
+        )
+        self._directions = vt.T
+        self.free_rank = len(free_s)
+
+        residual = y - free_u @ self._free_y
+        if np.linalg.norm(residual) <= _ROUNDING * np.linalg.norm(y):
+            residual = np.zeros_like(residual)
+        self._rotated_y = u.T @ residual
+        residual -= u @ self._rotated_y
+        self._least_sse = float(np.vdot(residual, residual))
+        self._energy = (self._rotated_y**2).sum(axis=tuple(range(1, y.ndim)))
+
+    @property
+    def rank(self) -> int:
+        return self.free_rank + len(self.singular_values)
+
+    def df_and_sse(self, lam: ArrayLike) -> tuple[Floats, Floats]:
+        """Return the trace of the smoother and the residual sum of squares at each λ."""
+        lams = np.asarray(lam, dtype=float)[..., None]
+        removed = lams / (self.singular_values**2 + lams)
+        return self.rank - removed.sum(axis=-1), self._least_sse + removed**2 @ self._energy
+
+    def coefficients(self, lam: float) -> Floats:
+        """Return a and b, stacked."""
+        gain = self.singular_values / (self.singular_values**2 + lam)
+        b = (self._directions * gain) @ self._rotated_y
+        return np.concatenate([self._free_inverse @ (self._free_y - self._overlap @ b), b])
+
+    def covariance_root(self, lam: float) -> Floats:
+        """Return L with σ²LL' the Bayesian covariance of the coefficients, as mgcv's `Vp`."""
+        b = self._directions / np.sqrt(self.singular_values**2 + lam)
+        size, seen = b.shape
+        if lam > 0 and seen < size:
+            # Directions that the data say nothing about keep their prior variance.
+            unseen = np.linalg.qr(self._directions, mode="complete")[0][:, seen:]
+            b = np.hstack([b, unseen / math.sqrt(lam)])
+        a = -self._free_inverse @ (self._overlap @ b)
+        return np.block([[self._free_inverse, a], [np.zeros((size, self.free_rank)), b]])
+
+    def log_lam_range(self) -> tuple[float, float]:
+        """Return the span of log10 λ outside which the fit no longer changes."""
+        ends = 2 * np.log10(self.singular_values[[-1, 0]]) if len(self.singular_values) else (0.0, 0.0)
+        return ends[0] - _DECADES_PAST_SPECTRUM, ends[1] + _DECADES_PAST_SPECTRUM
+
+    def gcv_curve(self, max_df: float = math.inf) -> GcvCurve:
+        """Scan GCV over λ, among fits with at most `max_df` degrees of freedom."""
+
+        def score(lams: Floats) -> tuple[Floats, Floats]:
+            df, sse = self.df_and_sse(lams)
+            return df, np.where(df <= max_df, gcv(sse, df, self.n), np.inf)
+
+        return scan_gcv(score, *self.log_lam_range())
+
+
+def gcv(sse: ArrayLike, df: ArrayLike, n: float) -> Floats:
+    """Return SSE / (1 - df/n)², infinite once df reaches n."""
+    room = 1 - np.asarray(df) / n
+    return np.where(room > 1e-9, np.asarray(sse) / np.maximum(room, 1e-9) ** 2, np.inf)
+
+
+def scan_gcv(score: Callable[[Floats], tuple[Floats, Floats]], low: float, high: float) -> GcvCurve:
+    """Scan `score` (λs → df, GCV) between two log10 λ and refine its lowest point.
+
+    GCV can have several minima, so a local search alone would not do.
+    """
+    log_lams = np.linspace(low, high, _SCAN_POINTS)
+    df, scores = score(10**log_lams)
+    # Ties go to the smoothest fit.
+    best = _SCAN_POINTS - 1 - int(np.argmin(scores[::-1]))
+    centre, step = log_lams[best], log_lams[1] - log_lams[0]
+    at_end = best in (0, _SCAN_POINTS - 1)
+    if not at_end:
+        at_end = bool(np.isinf(scores[best - 1]))
+        for _round in range(2):
+            near = score(10 ** (centre + step * _ZOOM))[1]
+            lowest = int(np.argmin(near[1:-1])) + 1
+            centre, step = centre + step * _ZOOM[lowest], step * (_ZOOM[1] - _ZOOM[0])
+        left, middle, right = near[lowest - 1 : lowest + 2].tolist()
+        if 0 < left - 2 * middle + right < math.inf:
+            centre += step * (left - right) / (2 * (left - 2 * middle + right))
+    return GcvCurve(frozen(log_lams), frozen(scores), frozen(df), float(10**centre), at_end)
+
+
+def ridge_form(penalty: Floats, null_size: int) -> tuple[Floats, Floats]:
+    """Return F and P such that c = Fa + Pb turns the penalty c'·`penalty`·c into ‖b‖²."""
+    values, vectors = np.linalg.eigh(penalty)
+    return vectors[:, :null_size], vectors[:, null_size:] / np.sqrt(values[null_size:])
+
+
+def _truncated_svd(matrix: Floats, scale: np.floating) -> tuple[Floats, Floats, Floats]:
+    u, s, vt = np.linalg.svd(matrix, full_matrices=False)
+    rank = np.count_nonzero(s > 100 * _EPS * scale)
+    return u[:, :rank], s[:rank], vt[:rank]

@@ -1,0 +1,1 @@
+"""What each widget knows and can do, apart from any toolkit."""
