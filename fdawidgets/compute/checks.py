@@ -17,7 +17,7 @@ def as_floats(values: ArrayLike, name: str, *, gaps: bool = False) -> Floats:
     """Return a read-only float copy. NaN passes only with `gaps`; infinity never does."""
     try:
         if np.ma.isMaskedArray(values):
-            values = np.ma.asarray(values).astype(float).filled(np.nan)
+            values = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
         if np.iscomplexobj(values):
             raise TypeError("they are complex")
         array = np.array(values, dtype=float)
@@ -47,7 +47,7 @@ def as_count(value: Any, name: str, low: int, high: float = math.inf) -> int:
     """Return a whole number within its bounds."""
     if not isinstance(value, Real) or not math.isfinite(value) or value != math.floor(value):
         raise InputError("{name} is {value!r}; it must be a whole number.", name=name, value=value)
-    count = math.floor(value)
+    count = round(float(value))
     if count < low:
         raise InputError("{name} is {value}; it must be at least {low}.", name=name, value=count, low=low)
     if count > high:
