@@ -1,0 +1,100 @@
+"""Real data that ships with the package. files/CREDITS.md gives the sources and terms."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from fdawidgets.compute.checks import Floats
+from fdawidgets.datasets.containers import CurveData, PointData
+from fdawidgets.messages import _
+
+FILES = Path(__file__).parent / "files"
+
+
+@cache
+def mcycle() -> PointData:
+    """Return 133 readings of head acceleration in a staged motorcycle crash (Silverman, 1985)."""
+    x, y = _points("mcycle")
+    return PointData(
+        x, y, _("Time after impact (ms)"), _("Head acceleration (g)"), _("Motorcycle crash test")
+    )
+
+
+@cache
+def titanium() -> PointData:
+    """Return 49 readings of a property of titanium against temperature (de Boor and Rice, 1968)."""
+    x, y = _points("titanium")
+    return PointData(x, y, _("Temperature"), _("Property of titanium"), _("Titanium heat data"))
+
+
+@cache
+def canadian_weather() -> CurveData:
+    """Return a year of mean daily temperature at 35 stations; `y` is log10 of annual precipitation in mm."""
+    values, grid, precipitation, names = _curves("canadian_weather")
+    return CurveData(
+        values,
+        grid,
+        np.log10(precipitation),
+        names,
+        _("Day of the year"),
+        _("Temperature (°C)"),
+        _("log10 of annual precipitation (mm)"),
+        _("Canadian weather"),
+        periodic=True,
+        domain=(0, 365),
+    )
+
+
+@cache
+def growth() -> CurveData:
+    """Return the heights of 39 boys and 54 girls at 31 ages; `y` is 1 for a girl and 0 for a boy."""
+    values, grid, is_girl, names = _curves("growth")
+    return CurveData(
+        values,
+        grid,
+        is_girl,
+        tuple(
+            _("Girl {number}", number=int(name[-2:])) if girl else _("Boy {number}", number=int(name[-2:]))
+            for name, girl in zip(names, is_girl, strict=True)
+        ),
+        _("Age (years)"),
+        _("Height (cm)"),
+        _("Sex (boy 0, girl 1)"),
+        _("Berkeley growth study"),
+    )
+
+
+@cache
+def tecator() -> CurveData:
+    """Return 193 distinct spectra of meat from a Tecator Infratec analyser; `y` is the percentage of fat.
+
+    The source's 22 repeated rows are left out, and the names are its row numbers. Publications must name
+    the instrument and the company: see files/CREDITS.md.
+    """
+    return CurveData(
+        *_curves("tecator"), _("Wavelength (nm)"), _("Absorbance"), _("Fat (%)"), _("Tecator meat spectra")
+    )
+
+
+@cache
+def gasoline() -> CurveData:
+    """Return 60 near-infrared spectra of gasoline; `y` is the octane number (Kalivas, 1997)."""
+    return CurveData(
+        *_curves("gasoline"),
+        _("Wavelength (nm)"),
+        _("log(1 / reflectance)"),
+        _("Octane number"),
+        _("Gasoline spectra"),
+    )
+
+
+def _points(name: str) -> Floats:
+    return np.loadtxt(FILES / f"{name}.csv", delimiter=",", skiprows=1, unpack=True)
+
+
+def _curves(name: str) -> tuple[Floats, Floats, Floats, tuple[str, ...]]:
+    """Return the values, grid, response and names."""
+    header, *rows = (line.split(",") for line in (FILES / f"{name}.csv").read_text("utf-8").splitlines())
+    numbers = np.array([row[1:] for row in rows], dtype=float)
+    return numbers[:, 1:], np.array(header[2:], dtype=float), numbers[:, 0], tuple(row[0] for row in rows)

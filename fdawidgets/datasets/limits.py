@@ -1,0 +1,29 @@
+"""The largest inputs that are taken."""
+
+from fdawidgets.messages import InputError
+
+MAX_FILE_BYTES = 50 * 2**20
+MAX_UNPACKED_BYTES = 200 * 2**20
+MAX_POINTS = 1_000_000
+MAX_CURVE_VALUES = 20_000_000
+
+
+def check_points(count: int) -> None:
+    if count > MAX_POINTS:
+        raise InputError(
+            "There are {count:,} points; the limit is {limit:,}. Thin or average them first.",
+            count=count,
+            limit=MAX_POINTS,
+        )
+
+
+def check_curve_values(curves: int, points: int) -> None:
+    if curves * points > MAX_CURVE_VALUES:
+        raise InputError(
+            "{curves:,} curves on {points:,} grid points make {count:,} values, gaps included; the limit is "
+            "{limit:,}. Use fewer curves, or round the grid so that the curves share their points.",
+            curves=curves,
+            points=points,
+            count=curves * points,
+            limit=MAX_CURVE_VALUES,
+        )
