@@ -16,6 +16,7 @@ _EPS = float(np.finfo(float).eps)
 _ROUNDING = 1e-13
 _SCAN_POINTS = 101
 _DECADES_PAST_SPECTRUM = 3
+_LEAST_SHRINKAGE = 1e-10
 _ZOOM = np.linspace(-1, 1, 17)
 
 
@@ -49,31 +50,38 @@ class RidgeSolver:
         u, self.singular_values, vt = _truncated_svd(
             penalized - free_u @ self._overlap, np.linalg.norm(penalized)
         )
-        self._directions = vt.T
+        self._free_span, self._span, self._directions = free_u, u, vt.T
         self.free_rank = len(free_s)
 
         residual = y - free_u @ self._free_y
         if np.linalg.norm(residual) <= _ROUNDING * np.linalg.norm(y):
             residual = np.zeros_like(residual)
-        self._rotated_y = u.T @ residual
-        residual -= u @ self._rotated_y
-        self._least_sse = float(np.vdot(residual, residual))
-        self._energy = (self._rotated_y**2).sum(axis=tuple(range(1, y.ndim)))
+        self.rotated_y = u.T @ residual
+        residual -= u @ self.rotated_y
+        self.least_residual, self.least_sse = residual, float(np.vdot(residual, residual))
+        self._energy = (self.rotated_y**2).sum(axis=tuple(range(1, y.ndim)))
 
     @property
     def rank(self) -> int:
         return self.free_rank + len(self.singular_values)
 
+    def split(self, columns: Floats) -> tuple[Floats, Floats]:
+        """Return `columns` along the penalized singular vectors, and their part that no fit can reach."""
+        outside = columns - self._free_span @ (self._free_span.T @ columns)
+        inside = self._span.T @ outside
+        outside -= self._span @ inside
+        return inside, outside
+
     def df_and_sse(self, lam: ArrayLike) -> tuple[Floats, Floats]:
         """Return the trace of the smoother and the residual sum of squares at each λ."""
         lams = np.asarray(lam, dtype=float)[..., None]
         removed = lams / (self.singular_values**2 + lams)
-        return self.rank - removed.sum(axis=-1), self._least_sse + removed**2 @ self._energy
+        return self.rank - removed.sum(axis=-1), self.least_sse + removed**2 @ self._energy
 
     def coefficients(self, lam: float) -> Floats:
         """Return a and b, stacked."""
         gain = self.singular_values / (self.singular_values**2 + lam)
-        b = (self._directions * gain) @ self._rotated_y
+        b = (self._directions * gain) @ self.rotated_y
         return np.concatenate([self._free_inverse @ (self._free_y - self._overlap @ b), b])
 
     def covariance_root(self, lam: float) -> Floats:
@@ -89,8 +97,16 @@ class RidgeSolver:
 
     def log_lam_range(self) -> tuple[float, float]:
         """Return the span of log10 λ outside which the fit no longer changes."""
-        ends = 2 * np.log10(self.singular_values[[-1, 0]]) if len(self.singular_values) else (0.0, 0.0)
-        return ends[0] - _DECADES_PAST_SPECTRUM, ends[1] + _DECADES_PAST_SPECTRUM
+        if not len(self.singular_values):
+            return -_DECADES_PAST_SPECTRUM, _DECADES_PAST_SPECTRUM
+        smallest, largest = self.singular_values[[-1, 0]].tolist()
+        below = 10.0**-_DECADES_PAST_SPECTRUM
+        # With little noise even slight shrinkage shows. Near λ = 0 GCV is a parabola: reach its vertex.
+        ratios = (smallest / self.singular_values) ** 2
+        bend = (self.n - self.rank) * float(ratios**2 @ self._energy)
+        if bend > 0:
+            below = min(below, max(self.least_sse * float(ratios.sum()) / bend / 10, _LEAST_SHRINKAGE))
+        return 2 * math.log10(smallest) + math.log10(below), 2 * math.log10(largest) + _DECADES_PAST_SPECTRUM
 
     def gcv_curve(self, max_df: float = math.inf) -> GcvCurve:
         """Scan GCV over λ, among fits with at most `max_df` degrees of freedom."""

@@ -1,0 +1,68 @@
+"""The truncated power basis on [0, 1], and the piecewise polynomials that it spans."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from fdawidgets.compute.checks import Floats
+from fdawidgets.compute.scatter import MAX_DEGREE, Rows
+
+
+@dataclass(frozen=True, eq=False)
+class PowerBasis:
+    """The powers 0 to `degree` of u - `middle`, then one truncated power for each knot.
+
+    A knot in the left half keeps the part of (u - knot)^degree to its left. That differs from the textbook
+    column by a sign and a polynomial, which is not penalized, so the fit is the same; but the column is small
+    where the other is nearly a polynomial, and no digits are lost in telling the two apart.
+    """
+
+    knots: Floats
+    degree: int
+    middle: float
+
+    def __call__(self, u: Floats, order: int = 0) -> Floats:
+        """Return each function's Taylor coefficient of that `order` just right of each u, (len(u), size)."""
+        free = self.degree + 1
+        values = np.zeros((len(u), free + len(self.knots)))
+        if order <= self.degree:
+            values[:, order:free] = np.vander(u - self.middle, free - order, increasing=True)
+            distance = u[:, None] - self.knots
+            truncated = values[:, free:]
+            truncated[:] = (distance >= 0) == (self.knots >= 0.5)
+            for _power in range(self.degree - order):
+                truncated *= distance
+        if order:
+            values[:, :free] *= [math.comb(power, order) for power in range(free)]
+            values[:, free:] *= math.comb(self.degree, order)
+        return values
+
+    def system(self, rows: Rows) -> Floats:
+        """Return [design, y] for `rows`, with their leftover sum of squares as a last row."""
+        system = np.zeros((len(rows.u) + 1, self.degree + len(self.knots) + 2))
+        system[:-1, :-1] = self(rows.u) * rows.scale[:, None]
+        system[:-1, -1], system[-1, -1] = rows.y, math.sqrt(rows.leftover)
+        return system
+
+    def triangle(self, rows: Rows) -> Floats:
+        """Return the R factor of `system`: the same problem in no more rows than columns."""
+        return np.asarray(np.linalg.qr(self.system(rows), mode="r"))
+
+    def pieces(self, coefficients: Floats, breaks: Floats) -> Floats:
+        """Return the (4, len(breaks) + 1) Taylor coefficients at 0 and at `breaks`, which hold the knots."""
+        starts = np.append(0, breaks)
+        return np.array([self(starts, order) @ coefficients for order in range(MAX_DEGREE + 1)])
+
+
+def evaluate_pieces(pieces: Floats, breaks: Floats, u: Floats) -> Floats:
+    """Evaluate `PowerBasis.pieces` at u. The end pieces continue past 0 and 1."""
+    piece = np.searchsorted(breaks, u, side="right")
+    offset = u - np.append(0, breaks)[piece]
+    values = pieces[-1][piece]
+    for coefficient in pieces[-2::-1]:
+        values *= offset
+        values += coefficient[piece]
+    return values
