@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import gettext
-import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,21 +12,26 @@ from typing import Any
 
 LANGUAGES = ("en", "es", "pt")
 LOCALE = Path(__file__).parent / "locale"
+PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)[\w.\[\]]*(?:![rsa])?(?::[^{}]*)?\}")
 
 _default_language = "en"
 _local_language: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 class Message(str):
-    """Text that remembers its English template, so it can be said again in another language."""
+    """Text that remembers its English template, so it can be said again in another language.
+
+    Only the placeholders named in `values` are filled. Other braces, such as those of LaTeX, stay as typed.
+    """
 
     template: str
     values: dict[str, Any]
 
     def __new__(cls, template: str, /, **values: Any) -> Message:
-        text = _catalogue(current_language()).gettext(template)
-        if values:
-            text = text.format(**{name: localize(value) for name, value in values.items()})
+        said = {name: localize(value) for name, value in values.items()}
+        text = PLACEHOLDER.sub(
+            lambda match: match[0].format(**said) if match[1] in said else match[0], _translate(template)
+        )
         message = super().__new__(cls, text)
         message.template, message.values = template, values
         return message
@@ -80,16 +84,28 @@ def _known(language: str) -> str:
     return language
 
 
-@cache
-def _catalogue(language: str) -> gettext.NullTranslations:
-    catalogue = gettext.NullTranslations()
-    # Compiled in memory: a corrected .po file takes effect with no build step.
-    for path in sorted((LOCALE / language).glob("*.po")):
-        from babel.messages import mofile, pofile
+def _translate(template: str) -> str:
+    for path in _catalogue_paths(current_language()):
+        if translation := _loaded(path).get(template):
+            return translation
+    return template
 
-        compiled = io.BytesIO()
-        with path.open("rb") as source:
-            mofile.write_mo(compiled, pofile.read_po(source))
-        compiled.seek(0)
-        catalogue.add_fallback(gettext.GNUTranslations(compiled))
-    return catalogue
+
+@cache
+def _catalogue_paths(language: str) -> list[Path]:
+    # Smallest first: the long exercise texts are read only when a message is in none of the others.
+    return sorted((LOCALE / language).glob("*.po"), key=lambda path: path.stat().st_size)
+
+
+def read_catalogue(path: Path) -> dict[str, str]:
+    """Return a .po file's finished translations. Nothing is compiled, so a correction just works."""
+    from babel.messages.pofile import read_po
+
+    with path.open("rb") as source:
+        entries = read_po(source)
+    return {
+        str(entry.id): str(entry.string) for entry in entries if entry.id and entry.string and not entry.fuzzy
+    }
+
+
+_loaded = cache(read_catalogue)

@@ -1,0 +1,121 @@
+import sys
+
+import pytest
+
+from fdawidgets import InputError, course, messages
+from fdawidgets.course import exercises
+from fdawidgets.course.record import Record
+
+LESSON = r"""
+import ipywidgets
+from fdawidgets.course import Challenge, Choice, Function, Number, Right, Shortfall, Wrong
+from fdawidgets.messages import _
+
+def exercise_1():
+    return Choice(question="Which?", options=[Wrong("More", _("Too wiggly.")), Right("Fewer")], hint="Look.")
+
+def exercise_2():
+    return Number(question="How many? " * 20, answer=0.5, solution="Half.")
+
+def double(x):
+    return 2 * x
+
+def exercise_3():
+    return Function(question="Double it.", answer=double, cases=[(3,)])
+
+def slider():
+    widget = ipywidgets.IntSlider()
+    widget.model = widget
+    return widget
+
+def exercise_10():
+    shortfall = Shortfall(when=lambda model: model.value != 6, reply="No.")
+    return Challenge(question="Six.", start=slider, shortfalls=[shortfall])
+"""
+
+
+@pytest.fixture(autouse=True)
+def record(tmp_path, monkeypatch):
+    (tmp_path / "lesson_42.py").write_text(LESSON)
+    monkeypatch.setattr(exercises, "__path__", [str(tmp_path)])
+    monkeypatch.setattr(course, "_record", Record(tmp_path))
+    yield course._record
+    sys.modules.pop(f"{exercises.__name__}.lesson_42", None)
+
+
+def test_a_choice_replies_to_a_click_and_only_a_right_one_is_recorded(record):
+    view = course.exercise("42.1")
+    view.buttons[0].click()
+    assert "Too wiggly." in view.feedback.text
+    assert not record.path.exists()
+    view.buttons[1].click()
+    assert "Right." in view.feedback.text
+    view.buttons[0].click()
+    assert Record(record.path.parent).done() == {"42.1"}
+    assert "✓ done" in repr(course.exercise("42.1"))
+
+
+def test_a_number_is_judged_on_enter_and_on_the_button():
+    view = course.exercise("42.2")
+    view.button.click()
+    assert "Type one number" in view.feedback.text
+    view.entry.set_state({"value": "0,5"})
+    assert view.verdict.state == "right"
+
+
+def test_a_function_is_judged_when_the_cell_runs():
+    functions = [None, lambda x: 1 / 0, lambda x: x + x]
+    assert [course.exercise("42.3", each).verdict.state for each in functions] == ["open", "wrong", "right"]
+
+
+def test_a_challenge_shows_its_own_widget_or_judges_the_students():
+    own = course.exercise("42.10")
+    assert own.widget in own.children
+    view = course.exercise("42.10", own.widget)
+    assert own.widget not in view.children
+    view.button.click()
+    assert view.verdict.reply == "No."
+    own.widget.value = 6
+    view.button.click()
+    assert view.verdict.state == "right"
+
+
+def test_progress_follows_the_answers():
+    progress = course.progress()
+    assert "0 of 4" in repr(progress)
+    course.exercise("42.2").submit("1/2")
+    assert progress.done == ["42.2"]
+    assert "| 42 | 42.2 | 42.1, 42.3, 42.10 |" in repr(progress)
+
+
+def test_the_student_is_told_when_progress_is_not_saved(record):
+    record.path.write_text("damaged")
+    assert "could not be saved" in course.exercise("42.3", lambda x: 2 * x).feedback.text
+
+
+def test_the_text_form_has_the_whole_question_and_no_solution():
+    assert repr(course.exercise("42.1")) == "Exercise 42.1\n\nWhich?\n  A. More\n  B. Fewer"
+    text = course.exercise("42.2")._repr_mimebundle_()["text/plain"]
+    assert text.count("How many?") == 20 and "Half." not in text
+
+
+def test_replies_stay_in_the_language_that_the_exercise_was_shown_in(monkeypatch):
+    monkeypatch.setattr(messages, "_translate", lambda text: f"{messages.current_language()}:{text}")
+    with messages.speaking("es"):
+        view = course.exercise("42.1")
+    view.buttons[0].click()
+    assert "es:✗ **Not yet.** es:Too wiggly." in view.feedback.text
+
+
+def test_a_teachers_exercise_shows_itself_and_is_not_recorded(record):
+    exercise = course.Number(question="2 + 2?", answer=4)
+    assert "application/vnd.jupyter.widget-view+json" in exercise._repr_mimebundle_()
+    view = exercise.show()
+    view.submit("4")
+    assert view.verdict.state == "right" and not record.path.exists()
+
+
+@pytest.mark.parametrize(("key", "cure"), [(42.1, "in quotes"), ("42.9", "42.1, 42.2"), ("7.1", "some: 42")])
+def test_an_unknown_exercise_is_refused_with_the_cure(key, cure):
+    with pytest.raises(InputError, match=cure):
+        course.exercise(key)
