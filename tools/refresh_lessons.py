@@ -1,0 +1,89 @@
+"""Run English lessons and store them as they are committed: outputs only where nbval compares them.
+
+python tools/refresh_lessons.py [NOTEBOOK ...]
+"""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from notebook_text import LESSONS, as_text, is_compared, read
+
+from fdawidgets.course.lessons import course_files
+
+METADATA = {
+    "fdawidgets": {"language": "en"},
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def execute(notebook: nbformat.NotebookNode, folder: Path) -> None:
+    """Run `notebook` among copies of the files in `folder`, so that what it writes is thrown away."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for file in course_files(folder):
+            Path(scratch, file).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, file).write_bytes((folder / file).read_bytes())
+        client = NotebookClient(notebook, kernel_name="python3", store_widget_state=False, timeout=300)
+        client.execute(cwd=scratch)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.get("name") == "stderr":
+                raise ValueError(f"This cell warns:\n{cell.source}\n{output.text}")
+
+
+def tidy(notebook: nbformat.NotebookNode) -> None:
+    """Strip all that varies from run to run. A cell's id follows from its text."""
+    notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(METADATA), 5
+    seen: Counter[str] = Counter()
+    count = 0
+    for cell in notebook.cells:
+        seen[cell.source] += 1
+        cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:8]
+        cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
+        if cell.cell_type != "code":
+            continue
+        count += 1
+        if is_compared(cell):
+            # nbval passes over a cell that has no count.
+            cell.execution_count, cell.outputs = count, [_printed(cell)]
+        else:
+            cell.execution_count, cell.outputs = None, []
+
+
+def _printed(cell: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    # Plain text shows in a notebook that is not yet trusted, and does not depend on a library's repr.
+    if {output.output_type for output in cell.outputs} != {"stream"}:
+        raise ValueError(f"A compared cell must print its figures and show nothing else:\n{cell.source}")
+    return nbformat.v4.new_output("stream", text="".join(output.text for output in cell.outputs))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("notebooks", nargs="*", type=Path, default=sorted(LESSONS.glob("*.ipynb")))
+    paths = parser.parse_args().notebooks
+    for path in paths:
+        subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", path], check=True)
+        notebook, started = read(path), time.perf_counter()
+        try:
+            execute(notebook, path.parent)
+            tidy(notebook)
+        except (CellExecutionError, ValueError) as error:
+            sys.exit(f"{path}: {error}")
+        path.write_text(as_text(notebook), encoding="utf-8", newline="\n")
+        print(f"{path}: ran in {time.perf_counter() - started:.1f} s", flush=True)
+    sys.exit(subprocess.run([sys.executable, "-m", "ruff", "check", "--quiet", *paths]).returncode)
+
+
+if __name__ == "__main__":
+    main()
