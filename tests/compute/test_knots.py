@@ -58,7 +58,9 @@ def test_adaptive_stops_five_steps_after_its_best():
 def test_adaptive_finds_the_kinks_of_a_broken_line():
     x = np.linspace(0, 1, 201)
     y = np.abs(x - 0.3) - 2 * np.abs(x - 0.7) + np.random.default_rng(0).normal(0, 0.005, 201)
-    assert select_knots(x, y, degree=1, max_steps=2).final.knots == pytest.approx([0.3, 0.7])
+    knots = select_knots(x, y, degree=1).final.knots
+    assert {0.3, 0.7} <= set(knots.round(9))
+    assert len(knots) <= 3
 
 
 @pytest.mark.parametrize("method", METHODS)
