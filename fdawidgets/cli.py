@@ -22,6 +22,8 @@ SERVER_LIMITS: dict[str, dict[str, Any]] = {
     # Past this rate the server drops messages, and a widget's picture would fall out of step.
     "ZMQChannelsWebsocketConnection": {"iopub_msg_rate_limit": 100_000},
 }
+# JupyterLab's offer of news would cover a corner of the first lesson.
+_NO_NEWS = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -107,16 +109,13 @@ def _run_lab(notebook: Path, options: list[str]) -> None:
     settings = SERVER_LIMITS | {
         "ServerApp": SERVER_LIMITS["ServerApp"]
         | {"ip": "127.0.0.1", "allow_root": True, "root_dir": str(notebook.parent.resolve())},
-        "LabApp": {
-            "default_url": f"/lab/tree/{notebook.name}",
-            # These three would go to the network.
-            "news_url": None,
-            "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-            "extension_manager": "readonly",
-        },
+        # The usual extension manager would go to the network.
+        "LabApp": {"default_url": f"/lab/tree/{notebook.name}", "extension_manager": "readonly"},
     }
     with tempfile.TemporaryDirectory(prefix="fdawidgets-") as overlay:
         Path(overlay, "jupyter_server_config.json").write_text(json.dumps(settings), encoding="utf-8")
+        Path(overlay, "labconfig").mkdir()
+        Path(overlay, "labconfig", "page_config.json").write_text(json.dumps(_NO_NEWS), encoding="utf-8")
         # A "python3" kernel registered by another environment would not have this package.
         write_kernel_spec(Path(overlay, "kernels", "python3"))
         for variable in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):

@@ -249,6 +249,8 @@ class Challenge(Exercise):
     def judge(self, answer: Any) -> Verdict:
         """Judge the widget `answer` by its `.model`."""
         try:
+            # A slider leaves slow parts of the result, such as cross-validation, to be finished later.
+            answer.model.wait()
             for shortfall in self.shortfalls:
                 if shortfall.when(answer.model):
                     return Verdict("wrong", shortfall.reply_to(answer.model))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import string
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,9 @@ import ipywidgets as widgets
 from fdawidgets.course.kinds import Challenge, Choice, Exercise, Number, Verdict
 from fdawidgets.course.record import Record
 from fdawidgets.messages import _, current_language, localize, speaking
+from fdawidgets.widgets.kit.closing import close_parts
+from fdawidgets.widgets.kit.text import safe
+from fdawidgets.widgets.kit.theme import style_sheet, styled
 
 _STYLE = f"<style>{Path(__file__).with_name('exercises.css').read_text(encoding='utf-8')}</style>"
 _progress_views: WeakSet[ProgressView] = WeakSet()
@@ -31,7 +33,19 @@ class Markdown(widgets.Output):
         self.outputs = (output,) if text else ()
 
 
-class ExerciseView(widgets.VBox):
+class _Frame(widgets.VBox):
+    """A box that closes its parts with it, and whose whole repr shows where widgets cannot be drawn."""
+
+    def close(self) -> None:
+        if self._trait_values.get("comm") is not None:
+            close_parts(self)
+        super().close()
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}
+
+
+class ExerciseView(_Frame):
     """An exercise on screen. `verdict` is that of the latest answer."""
 
     def __init__(self, exercise: Exercise, subject: Any, key: str | None, record: Record | None) -> None:
@@ -41,8 +55,8 @@ class ExerciseView(widgets.VBox):
         folds = _fold(_("Hint"), localize(exercise.hint)) + _fold(
             _("Worked solution"), exercise.worked_solution()
         )
-        style = widgets.HTML(_STYLE, layout={"display": "none"})
-        super().__init__([style, self._question, *self._controls(subject), self.feedback, Markdown(folds)])
+        styles = style_sheet(), styled(widgets.HTML(_STYLE), "fda-hidden")
+        super().__init__([*styles, self._question, *self._controls(subject), self.feedback, Markdown(folds)])
         self.add_class("fda-exercise")
         self._show_question()
 
@@ -60,11 +74,10 @@ class ExerciseView(widgets.VBox):
                         file=self._record.path.name,
                     )
                 self._show_question()
-            self.feedback.say(
-                f'<div role="alert" class="fda-{self.verdict.state}">\n\n{self._reply}\n\n</div>'
-            )
-        for view in list(_progress_views):
-            view.refresh()
+                for view in list(_progress_views):
+                    view.refresh()
+        look = f"fda-verdict fda-verdict-{self.verdict.state}"
+        self.feedback.say(f'<div role="alert" class="{look}">\n\n{self._reply}\n\n</div>')
 
     def _controls(self, subject: Any) -> list[widgets.Widget]:
         return []
@@ -80,10 +93,6 @@ class ExerciseView(widgets.VBox):
     def __repr__(self) -> str:
         return "\n".join([*self._text_parts(), self._reply]).replace("**", "").strip()
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        # ipywidgets cuts the text form at 110 characters.
-        return super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}
-
 
 class ChoiceView(ExerciseView):
     exercise: Choice
@@ -94,14 +103,14 @@ class ChoiceView(ExerciseView):
             button = widgets.Button(description=letter, tooltip=text)
             button.on_click(lambda button, position=position: self.submit(position))
             self.buttons.append(button)
-            self._rows.append(widgets.HBox([button, Markdown(text)]).add_class("fda-option"))
+            self._rows.append(styled(widgets.HBox([_row(button), Markdown(text)]), "fda-answer"))
         return self._rows
 
     def submit(self, answer: int) -> None:
         super().submit(answer)
         for row in self._rows:
-            row.remove_class("fda-chosen")
-        self._rows[answer].add_class("fda-chosen")
+            row.remove_class("fda-answer-given")
+        self._rows[answer].add_class("fda-answer-given")
 
     def _options(self) -> list[tuple[str, str]]:
         texts = [str(localize(option.answer)) for option in self.exercise.options]
@@ -114,13 +123,11 @@ class ChoiceView(ExerciseView):
 class NumberView(ExerciseView):
     def _controls(self, subject: Any) -> list[widgets.Widget]:
         # Without continuous updates the value arrives on Enter, and not digit by digit.
-        self.entry = widgets.Text(
-            description=_("Your answer"), continuous_update=False, style={"description_width": "initial"}
-        )
+        self.entry = widgets.Text(description=_("Your answer"), continuous_update=False)
         self.entry.observe(lambda change: self.submit(change.new), "value")
         self.button = widgets.Button(description=_("Check"))
         self.button.on_click(lambda button: self.submit(self.entry.value))
-        return [widgets.HBox([self.entry, self.button], layout={"flex_flow": "row wrap"})]
+        return [_row(self.entry, self.button)]
 
 
 class ChallengeView(ExerciseView):
@@ -130,7 +137,7 @@ class ChallengeView(ExerciseView):
         self.widget = self.exercise.start() if subject is None else subject
         self.button = widgets.Button(description=_("Check the widget"))
         self.button.on_click(lambda button: self.submit(self.widget))
-        return [self.widget, self.button] if subject is None else [self.button]
+        return [self.widget, _row(self.button)] if subject is None else [_row(self.button)]
 
 
 def view_of(
@@ -145,11 +152,12 @@ def view_of(
     return view
 
 
-class ProgressView(Markdown):
+class ProgressView(_Frame):
     """A table of the exercises that are done and still to do. It follows the answers given in this kernel."""
 
     def __init__(self, keys: dict[int, list[str]], record: Record) -> None:
-        super().__init__()
+        self._table = Markdown()
+        super().__init__([self._table])
         self._keys, self._record, self._language = keys, record, current_language()
         self.refresh()
         _progress_views.add(self)
@@ -169,14 +177,16 @@ class ProgressView(Markdown):
             finished = ", ".join(key for key in keys if key in done)
             left = ", ".join(key for key in keys if key not in done)
             lines.append(f"| {lesson} | {finished or '–'} | {left or '✓'} |")
-        self.say("\n".join(lines))
+        self._table.say("\n".join(lines))
 
     def __repr__(self) -> str:
-        return self.text
+        return self._table.text
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}
+
+def _row(*controls: widgets.Widget) -> widgets.Widget:
+    # Only the controls take the widgets' look; the text keeps the lesson's.
+    return styled(widgets.HBox(controls), "fda", "fda-exercise-controls")
 
 
 def _fold(title: str, text: str) -> str:
-    return f"<details><summary>{html.escape(title)}</summary>\n\n{text}\n\n</details>\n\n" if text else ""
+    return f"<details><summary>{safe(title)}</summary>\n\n{text}\n\n</details>\n\n" if text else ""

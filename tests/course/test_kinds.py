@@ -125,7 +125,7 @@ def test_agreement(result, expected, same):
 
 def test_a_challenge_gives_the_first_shortfall():
     def widget(knots):
-        return SimpleNamespace(model=SimpleNamespace(knots=knots))
+        return SimpleNamespace(model=SimpleNamespace(knots=knots, wait=lambda: None))
 
     exercise = Challenge(
         question="?",

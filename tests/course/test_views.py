@@ -1,5 +1,6 @@
 import sys
 
+import ipywidgets
 import pytest
 
 from fdawidgets import InputError, course, messages
@@ -7,7 +8,7 @@ from fdawidgets.course import exercises
 from fdawidgets.course.record import Record
 
 LESSON = r"""
-import ipywidgets
+import fdawidgets as fw
 from fdawidgets.course import Challenge, Choice, Function, Number, Right, Shortfall, Wrong
 from fdawidgets.messages import _
 
@@ -23,14 +24,9 @@ def double(x):
 def exercise_3():
     return Function(question="Double it.", answer=double, cases=[(3,)])
 
-def slider():
-    widget = ipywidgets.IntSlider()
-    widget.model = widget
-    return widget
-
 def exercise_10():
-    shortfall = Shortfall(when=lambda model: model.value != 6, reply="No.")
-    return Challenge(question="Six.", start=slider, shortfalls=[shortfall])
+    shortfall = Shortfall(when=lambda model: model.n != 6, reply="No.")
+    return Challenge(question="Six.", start=fw.SphereSampler, shortfalls=[shortfall])
 """
 
 
@@ -75,9 +71,13 @@ def test_a_challenge_shows_its_own_widget_or_judges_the_students():
     assert own.widget not in view.children
     view.button.click()
     assert view.verdict.reply == "No."
-    own.widget.value = 6
+    own.widget.model.n = 6
     view.button.click()
     assert view.verdict.state == "right"
+    view.close()
+    assert own.widget.comm is not None
+    own.close()
+    assert own.widget.comm is None
 
 
 def test_progress_follows_the_answers():
@@ -119,3 +119,11 @@ def test_a_teachers_exercise_shows_itself_and_is_not_recorded(record):
 def test_an_unknown_exercise_is_refused_with_the_cure(key, cure):
     with pytest.raises(InputError, match=cure):
         course.exercise(key)
+
+
+@pytest.mark.parametrize("key", ["42.1", "42.2", "42.3"])
+def test_closing_frees_every_part(key):
+    living = ipywidgets.widgets.widget._instances
+    before = set(living)
+    course.exercise(key).close()
+    assert set(living) <= before
