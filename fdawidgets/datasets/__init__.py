@@ -1,25 +1,73 @@
 """Data for the widgets: bundled, simulated, or read from the user's own files."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from fdawidgets.datasets.bundled import canadian_weather, gasoline, growth, mcycle, tecator, titanium
 from fdawidgets.datasets.containers import CurveData, Origin, PointData
 from fdawidgets.datasets.limits import MAX_CURVE_VALUES, MAX_FILE_BYTES, MAX_POINTS, MAX_UNPACKED_BYTES
+from fdawidgets.datasets.reading.problems import AmbiguousInputError
 from fdawidgets.datasets.simulated import SIMULATED, simulate, waves
 
+if TYPE_CHECKING:
+    from fdawidgets.datasets.arguments import as_curves, as_points
+    from fdawidgets.datasets.export import to_csv
+    from fdawidgets.datasets.reading.curves import LAYOUTS, curve_choices, read_curves
+    from fdawidgets.datasets.reading.loading import read_table
+    from fdawidgets.datasets.reading.points import read_points
+    from fdawidgets.datasets.reading.sources import sheet_names
+    from fdawidgets.datasets.reading.table import Table
+
 __all__ = [
+    "LAYOUTS",
     "MAX_CURVE_VALUES",
     "MAX_FILE_BYTES",
     "MAX_POINTS",
     "MAX_UNPACKED_BYTES",
     "SIMULATED",
+    "AmbiguousInputError",
     "CurveData",
     "Origin",
     "PointData",
+    "Table",
+    "as_curves",
+    "as_points",
     "canadian_weather",
+    "curve_choices",
     "gasoline",
     "growth",
     "mcycle",
+    "read_curves",
+    "read_points",
+    "read_table",
+    "sheet_names",
     "simulate",
     "tecator",
     "titanium",
+    "to_csv",
     "waves",
 ]
+
+# Loaded on first use, since they bring in pandas.
+_HOMES = {
+    "LAYOUTS": "reading.curves",
+    "Table": "reading.table",
+    "as_curves": "arguments",
+    "as_points": "arguments",
+    "curve_choices": "reading.curves",
+    "read_curves": "reading.curves",
+    "read_points": "reading.points",
+    "read_table": "reading.loading",
+    "sheet_names": "reading.sources",
+    "to_csv": "export",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -6,6 +6,8 @@ MAX_FILE_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_POINTS = 1_000_000
 MAX_CURVE_VALUES = 20_000_000
+# The most curve values, with room for names, responses and notes around them.
+MAX_CELLS = 30_000_000
 
 
 def check_points(count: int) -> None:
@@ -27,3 +29,8 @@ def check_curve_values(curves: int, points: int) -> None:
             count=curves * points,
             limit=MAX_CURVE_VALUES,
         )
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError("The table has more than {limit:,} cells, empty ones included.", limit=MAX_CELLS)

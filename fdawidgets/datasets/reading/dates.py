@@ -1,0 +1,108 @@
+"""Dates, times of day and month names as places on an axis."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from fdawidgets.compute.checks import Floats
+from fdawidgets.datasets.reading.problems import AmbiguousInputError, brief
+from fdawidgets.datasets.reading.vocabulary import month_number
+from fdawidgets.messages import InputError, _
+
+_CLOCK = r"\d{1,3}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp][Mm])?"
+_WORD = r"[^\W\d_]{3,10}"
+_TIME = rf"(?:,?[ T]{_CLOCK} ?(?:Z|UTC|[+-]\d\d:?(?:\d\d)?)?)?"
+CLOCK = re.compile(_CLOCK)
+_NUMERIC = re.compile(
+    rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)){_TIME}"
+    rf"|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}|{_CLOCK}"
+)
+_NAMED = re.compile(
+    rf"(?:(?P<day>\d\d?)(?:[-/. ]+| de ))?(?P<month>{_WORD})\.?(?(day)|(?:[- ](?P<late_day>\d\d?),?)?)"
+    rf"(?:[-/ ]| de )(?P<year>\d{{4}}|(?(day)\d\d|(?!)))(?P<time>{_TIME})"
+)
+_TIME_FORMATS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
+
+
+def is_moment(text: str) -> bool:
+    """Tell whether `text` is written like a date or a time of day."""
+    return bool(_NUMERIC.fullmatch(text)) or _spell_in_digits(text) != text
+
+
+def place_moments(texts: Sequence[str], label: str, dayfirst: bool | None) -> tuple[Floats, str]:
+    """Return days since the first date, or hours for times without a date, and a label that says so."""
+    if all(CLOCK.fullmatch(text) for text in texts):
+        return np.array([_hours(text) for text in texts]), _("{label} (hours)", label=label)
+    texts = [_spell_in_digits(text) for text in texts]
+    if dayfirst is None and re.match(r"\d\d?\.", texts[0]):
+        dayfirst = True  # Nobody writes month.day.year.
+    readings = [_parse(texts, order) for order in ((True, False) if dayfirst is None else (dayfirst,))]
+    whole = [moments for moments in readings if not moments.hasnans]
+    if not whole:
+        raise InputError(
+            "'{text}' in '{label}' is not a date, or has day and month in another order than the rest or "
+            "than dayfirst= says.",
+            text=brief(texts[max(int(moments.isna().argmax()) for moments in readings)]),
+            label=label,
+        )
+    if not whole[0].equals(whole[-1]):
+        raise AmbiguousInputError(
+            "The dates in '{label}', such as {text}, could be day-first or month-first. "
+            "Pass dayfirst=True or dayfirst=False.",
+            label=label,
+            text=texts[int((whole[0] != whole[-1]).argmax())],
+        ).settled_by("dayfirst")
+    first = whole[0].min()
+    days = np.asarray((whole[0] - first) / pd.Timedelta(days=1), dtype=np.float64)
+    return days, _("{label} (days since {date})", label=label, date=str(first)[:19].removesuffix(" 00:00:00"))
+
+
+def place_months(texts: Sequence[str]) -> Floats | None:
+    """Return month numbers, running on past 12 in a year from July to June; None if any is no month."""
+    if not texts or not all(map(month_number, texts)):
+        return None
+    numbers = np.array([month_number(text) for text in texts], dtype=float)
+    running = np.unwrap(numbers, period=12)
+    return running if (np.diff(running) > 0).all() and np.ptp(running) < 12 else numbers
+
+
+def _spell_in_digits(text: str) -> str:
+    """Rewrite a date with a month's name as year-month-day. Anything else is returned as it is."""
+    match = _NAMED.fullmatch(text)
+    month = match and month_number(match["month"])
+    if not match or not month:
+        return text
+    year = match["year"] if len(match["year"]) == 4 else datetime.strptime(match["year"], "%y").year
+    return f"{year}-{month:02}-{int(match['day'] or match['late_day'] or 1):02}{match['time']}"
+
+
+def _hours(text: str) -> float:
+    clock = text.lower().replace(",", ".")
+    hours, minutes, seconds = [*map(float, clock.rstrip("apm ").split(":")), 0.0][:3]
+    if clock.endswith("m"):
+        hours = hours % 12 + 12 * clock.endswith("pm")
+    return hours + minutes / 60 + seconds / 3600
+
+
+def _parse(texts: Sequence[str], dayfirst: bool) -> "pd.Series[pd.Timestamp]":
+    """Parse with one format after another, stopping at the first text that none fits."""
+    left = pd.Series(texts, dtype=object)
+    moments = pd.Series(pd.NaT, index=left.index, dtype="datetime64[us]")
+    while len(left) and (form := next(_formats(left.iloc[0], dayfirst), None)):
+        parsed = pd.to_datetime(left, format=form, errors="coerce", utc=True).dropna()
+        moments[parsed.index] = parsed.dt.tz_localize(None).dt.as_unit("us")
+        left = left.drop(parsed.index)
+    return moments
+
+
+def _formats(text: str, dayfirst: bool) -> Iterator[str]:
+    mark = next((letter for letter in text if not letter.isdigit()), "")
+    order = ("%d", "%m") if dayfirst else ("%m", "%d")
+    dates = [("%Y", "%m", "%d"), (*order, "%Y"), (*order, "%y"), ("%m", "%Y")]
+    forms = [mark.join(date) + time for date in dates for time in _TIME_FORMATS]
+    for form in ["ISO8601", *forms] if text[:4].isdigit() else forms:
+        if pd.notna(pd.to_datetime(text, format=form, errors="coerce")):
+            yield form

@@ -1,0 +1,123 @@
+"""Choose x and y in a table."""
+
+from pathlib import PurePath
+
+import numpy as np
+
+from fdawidgets.datasets.containers import PointData
+from fdawidgets.datasets.limits import check_points
+from fdawidgets.datasets.reading.cells import BLANK, MOMENT, NUMBER
+from fdawidgets.datasets.reading.headers import is_monotone
+from fdawidgets.datasets.reading.loading import Source, read_table
+from fdawidgets.datasets.reading.problems import AmbiguousInputError, missing_rows, quoted
+from fdawidgets.datasets.reading.table import Column, Table
+from fdawidgets.datasets.reading.vocabulary import ARGUMENT, CALENDAR, stem
+from fdawidgets.messages import InputError
+
+
+def read_points(
+    path: Source,
+    x: Column | None = None,
+    y: Column | None = None,
+    *,
+    sheet: str | int | None = None,
+    decimal: str | None = None,
+    dayfirst: bool | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+) -> PointData:
+    """Read points from CSV, TSV, text separated by spaces, an xlsx workbook or a DataFrame.
+
+    Each keyword is needed only where the file leaves doubt, and an error then names it.
+
+    Parameters
+    ----------
+    path
+        A path, an open text or binary file, or a DataFrame.
+    x, y
+        Column names, in any letter case and with or without their unit, or positions from 0.
+    sheet
+        A workbook's sheet, by name or by position from 0.
+    decimal
+        "." or ",": the decimal mark in numbers such as 1.234.
+    dayfirst
+        Whether 01/02/2024 is the first of February.
+    encoding
+        For text in another encoding than UTF-8, UTF-16 or Windows-1252.
+    header
+        Whether a first row of numbers is a header.
+
+    Returns
+    -------
+    PointData
+        `x` and `y` of shape (n,), in the file's order. Dates become days since the first. Rows with a missing
+        x or y are left out, and named in `notices`.
+    """
+    table = read_table(path, sheet=sheet, decimal=decimal, encoding=encoding, header=header, for_points=True)
+    across, up = _choose_columns(table, x, y)
+    places, x_label = table.places(across, "x", dayfirst)
+    heights = table.numbers([up])[:, 0]
+    kept = ~np.isnan(places) & ~np.isnan(heights)
+    if not kept.any():
+        raise InputError("No row has a number in both of {names}.", names=table.listed([across, up]))
+    check_points(int(kept.sum()))
+    return PointData(
+        places[kept],
+        heights[kept],
+        x_label,
+        table.label(up, "y"),
+        PurePath(table.source.source or "").name,
+        notices=(*table.notices, *missing_rows(table.rows[~kept])),
+        origin=table.origin(
+            {"x": x, "y": y, "dayfirst": dayfirst}, {"x": table.names[across], "y": table.names[up]}
+        ),
+    )
+
+
+def _choose_columns(table: Table, x: Column | None, y: Column | None) -> tuple[int, int]:
+    across = None if x is None else table.find(x, "x")
+    up = None if y is None else table.find(y, "y")
+    if across is not None and up is not None:
+        if across == up:
+            raise InputError("x and y are both '{name}'. Choose two columns.", name=table.names[up])
+        return across, up
+    needed = 2 if across is None and up is None else 1
+    free = [column for column in table.valued if column not in (across, up)]
+    # With a named column that is empty, the index is no stand-in for it.
+    if table.index in free and (len(free) > needed or BLANK in table.kinds):
+        free.remove(table.index)
+    if len(free) < needed:
+        raise InputError(
+            "Points need two columns of numbers, and the table has {count}. Its columns are {names}.",
+            count=len(free) + 2 - needed,
+            names=quoted(table.names),
+        )
+    if across is None:
+        across = _only([column for column in free if stem(table.headings[column]) == "x"])
+    if up is None:
+        up = _only([column for column in free if stem(table.headings[column]) == "y"])
+    if across is None:
+        across = _only([column for column in free if table.kinds[column] == MOMENT])
+    free = [column for column in free if column not in (across, up)]
+    if across is None and up is None and len(free) == 2:
+        return (free[1], free[0]) if _comes_second(table, *free) else (free[0], free[1])
+    if across is None:
+        across = _only(free)
+    elif up is None:
+        up = _only([column for column in free if table.kinds[column] == NUMBER])
+    if across is None or up is None:
+        raise AmbiguousInputError(
+            "Several columns hold numbers: {names}. Choose two with x= and y=.",
+            names=table.listed(table.valued),
+        ).settled_by("x" if across is None else "y")
+    return across, up
+
+
+def _only(columns: list[int]) -> int | None:
+    return columns[0] if len(columns) == 1 else None
+
+
+def _comes_second(table: Table, first: int, second: int) -> bool:
+    """Tell whether x is the second of two columns: it is called like an argument, and runs like one."""
+    named = table.columns_saying(ARGUMENT | CALENDAR, [first, second])
+    return named == [second] and is_monotone(table.body[:, second].numbers)
