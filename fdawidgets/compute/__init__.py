@@ -12,3 +12,12 @@ from fdawidgets.compute.knots import stopping_step as stopping_step
 from fdawidgets.compute.splines import SplineFit as SplineFit
 from fdawidgets.compute.splines import fit_spline as fit_spline
 from fdawidgets.compute.splines import fixed_knots as fixed_knots
+from fdawidgets.compute.progress import watch_progress as watch_progress
+from fdawidgets.compute.sphere import angle_density as angle_density
+from fdawidgets.compute.sphere import cap_fraction as cap_fraction
+from fdawidgets.compute.sphere import distance_bound as distance_bound
+from fdawidgets.compute.sphere import hit_probability as hit_probability
+from fdawidgets.compute.sphere import miss_probability as miss_probability
+from fdawidgets.compute.sphere import sample_size as sample_size
+from fdawidgets.compute.sphere import sample_sphere as sample_sphere
+from fdawidgets.compute.sphere_trials import target_angles as target_angles

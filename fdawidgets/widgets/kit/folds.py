@@ -1,0 +1,44 @@
+"""Drawers that open from a row of buttons."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+
+from fdawidgets.messages import speaking
+from fdawidgets.models.base import Model
+from fdawidgets.widgets.kit.theme import show, styled
+
+
+Fold = tuple[str, Callable[[], ipywidgets.Widget]]  # a label, and what builds the content
+
+
+class Folds:
+    """At most one is open, and each is built on first opening, which keeps the first picture quick.
+
+    Made of buttons because ipywidgets' Accordion cannot be opened from the keyboard.
+    """
+
+    def __init__(self, model: Model[Any], folds: dict[str, Fold]) -> None:
+        self._model, self._folds = model, folds
+        self._built: dict[str, ipywidgets.Widget] = {}
+        self.opened: str | None = None
+        self.buttons = {}
+        for name, (label, _build) in folds.items():
+            self.buttons[name] = ipywidgets.Button(description=label, icon="caret-right")
+            self.buttons[name].on_click(
+                lambda clicked, name=name: self.open(None if self.opened == name else name)
+            )
+        self.bar = styled(ipywidgets.HBox(list(self.buttons.values())), "fda-fold-bar")
+        self.drawer = ipywidgets.VBox()
+
+    def open(self, name: str | None) -> None:
+        """Open the fold `name`, and close the others."""
+        with self._model.lock, speaking(self._model.language):
+            self.opened = name
+            if name and name not in self._built:
+                self._built[name] = styled(self._folds[name][1](), "fda-fold")
+                self.drawer.children = list(self._built.values())
+            for other, content in self._built.items():
+                show(content, other == name)
+                self.buttons[other].icon = "caret-down" if other == name else "caret-right"

@@ -1,0 +1,80 @@
+"""The fold that hands results over: code, tables and pictures."""
+
+import base64
+from collections.abc import Callable
+
+import ipywidgets
+
+from fdawidgets import datasets
+from fdawidgets.messages import _, speaking
+from fdawidgets.widgets.kit.controls import Control, set_options
+from fdawidgets.widgets.kit.panel import Chart
+from fdawidgets.widgets.kit.text import safe, tag
+from fdawidgets.widgets.kit.theme import styled
+
+_MOST_DOWNLOAD_CELLS = 5_000_000
+
+
+class Takeaway(Control):
+    """Code and links are made on request and withdrawn on the next change, so none is ever stale."""
+
+    def __init__(self, charts: Callable[[], list[Chart]]) -> None:
+        super().__init__("export", _("Take away"), "")
+        self._charts = charts
+        self._offered_for = None
+
+    def _build(self) -> ipywidgets.Widget:
+        self.offer = styled(ipywidgets.HTML(), "fda-offer")
+        self.picture = styled(ipywidgets.Dropdown(description=_("Figure")), "fda-choice", "fda-control")
+        self.buttons = {
+            "code": self._button(_("Show the code"), "code", lambda: self._present(self._code)),
+            "csv": self._button(_("Results as CSV"), "table", lambda: self._present(self._links)),
+            "png": self._button("PNG", "download", lambda: self._save("png")),
+            "svg": self._button("SVG", "download", lambda: self._save("svg")),
+        }
+        code, csv, png, svg = self.buttons.values()
+        row = styled(ipywidgets.Box([code, csv, self.picture, png, svg]), "fda-controls")
+        return ipywidgets.VBox([row, self.offer])
+
+    def _button(self, label: str, icon: str, act: Callable[[], None]) -> ipywidgets.Button:
+        button = ipywidgets.Button(description=label, icon=icon)
+        button.on_click(lambda clicked: act())
+        return button
+
+    def _show(self, enabled: bool) -> None:
+        titles = {position: chart.title for position, chart in enumerate(self._charts())}
+        set_options(self.picture, titles, self.picture.value if self.picture.value in titles else 0)
+        for button in self.buttons.values():
+            button.disabled = self.model.result is None
+        if self._offered_for != self.model.settings:
+            self.offer.value = ""
+
+    def _present(self, make: Callable[[], str]) -> None:
+        with self.model.lock, speaking(self.model.language):
+            try:
+                offer = make()
+            except Exception as error:
+                with self.model.changing(defer_jobs=True):
+                    raise error
+            else:
+                self._offered_for, self.offer.value = self.model.settings, offer
+
+    def _code(self) -> str:
+        return tag("pre", safe(self.model.code()))
+
+    def _links(self) -> str:
+        links = []
+        for name, table in self.model.tables().items():
+            if table.size > _MOST_DOWNLOAD_CELLS:
+                advice = _("{name} is too large for a link: save widget.tables()[{name!r}].", name=name)
+                links.append(tag("span", safe(advice)))
+            else:
+                content = base64.b64encode(datasets.to_csv(table)).decode()
+                links.append(f'<a download="{name}.csv" href="data:text/csv;base64,{content}">{name}.csv</a>')
+        return " ".join(links)
+
+    def _save(self, kind: str) -> None:
+        if self.picture.value is not None:
+            figure = self._charts()[self.picture.value].figure
+            name = f"{self.model.WIDGET}-{self.picture.value + 1}.{kind}"
+            figure.save_png(name, scale=3) if kind == "png" else figure.save_svg(name)
