@@ -39,6 +39,7 @@ def fitting_size(basis: str, size: int, before: int) -> int:
 class CurvesModel(DataModel[R]):
     """`basis`, `size` and `smoothing` turn the measurements into `curves`."""
 
+    POINTS = False
     EXAMPLES: ClassVar = {
         "canadian_weather": bundled(_("Canadian weather"), datasets.canadian_weather),
         "growth": bundled(_("Berkeley growth"), datasets.growth),
@@ -54,9 +55,6 @@ class CurvesModel(DataModel[R]):
     @stage("data", "basis", "size")
     def curve_basis(self) -> Any:
         return BASES[self.basis](self.size, self.data.domain)
-
-    def _convert(self, data: Any, **arrays: Any) -> datasets.CurveData:
-        return datasets.as_curves(data, **arrays)
 
     def _adapt(self, changed: set[str]) -> None:
         if self._data_changed(changed):

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import traitlets
 
+from fdawidgets import datasets
 from fdawidgets.compute.checks import check_choice
 from fdawidgets.messages import InputError, _
 from fdawidgets.models.base import Model, R, action
 from fdawidgets.models.snippets import data_lines, data_table
+from fdawidgets.models.upload import Upload
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +37,8 @@ class DataModel(Model[R]):
     """`dataset` names one of `EXAMPLES`, or is "own"; `data` is the data itself."""
 
     EXAMPLES: ClassVar[Mapping[str, Example]]
+    POINTS: ClassVar[bool] = True
+    """Whether the data are points, or else curves."""
     DATA_SETTINGS: ClassVar[tuple[str, ...]] = ("dataset", "own_data")
     """The settings that decide what `data` is."""
 
@@ -44,6 +48,7 @@ class DataModel(Model[R]):
     def __init__(self, data: Any = None, arrays: Mapping[str, Any] | None = None, **settings: Any) -> None:
         arrays = {name: value for name, value in (arrays or {}).items() if value is not None}
         self._refusal = InputError("No data of your own has been loaded yet.")
+        self.upload: Upload | None = None
         self._made: tuple[list[Any], Any] | None = None
         if data is not None or arrays:
             try:
@@ -71,6 +76,21 @@ class DataModel(Model[R]):
         """Switch to other data, given as to the widget's constructor."""
         self.update(**self._choosing(self._convert(data, **arrays)))
 
+    @action
+    def read_file(self, name: str, content: bytes) -> None:
+        """Switch to the data in an uploaded file."""
+        self.upload = Upload(name, content, points=self.POINTS)
+        self.reread()
+
+    @action
+    def reread(self, /, **choices: Any) -> None:
+        """Read the uploaded file again, with further keywords of `read_points` or `read_curves`."""
+        if self.upload is None:
+            raise InputError("No data of your own has been loaded yet.")
+        self.set_trait("progress", 0.0)
+        self.upload.choose(**choices)
+        self.load(self.upload.read())
+
     def dataset_labels(self) -> dict[str, str]:
         labels = {name: example.label for name, example in self.EXAMPLES.items()}
         if self.own_data is not None:
@@ -87,8 +107,7 @@ class DataModel(Model[R]):
         raise NotImplementedError
 
     def _convert(self, data: Any, **arrays: Any) -> Any:
-        """Return PointData or CurveData."""
-        raise NotImplementedError
+        return (datasets.as_points if self.POINTS else datasets.as_curves)(data, **arrays)
 
     def _choosing(self, data: Any) -> dict[str, Any]:
         for name, example in self.EXAMPLES.items():

@@ -1,20 +1,18 @@
 """The frame of a widget that works on a data set."""
 
-from collections.abc import Callable
-
-import ipywidgets
-
 from fdawidgets.messages import _
 from fdawidgets.models.curves import MOST_FUNCTIONS, SMALLEST_SIZE
 from fdawidgets.widgets.kit.controls import Choice, Control, Slider, Switch
+from fdawidgets.widgets.kit.folds import Fold
+from fdawidgets.widgets.kit.upload import Uploader
 from fdawidgets.widgets.kit.view import View
 
 BASIS_LABELS = {"bspline": _("B-splines"), "fourier": _("Fourier"), "indicator": _("Indicators")}
 
 
 class DataView(View):
-    def _declare_tools(self) -> dict[str, tuple[str, Callable[[], ipywidgets.Widget]]]:
-        return super()._declare_tools()
+    def _declare_tools(self) -> dict[str, Fold]:
+        return {"upload": (_("Your data"), lambda: self._mount(Uploader())), **super()._declare_tools()}
 
     def _notices(self) -> tuple[str, ...]:
         return self.model.data.notices if self.model.result is not None else ()

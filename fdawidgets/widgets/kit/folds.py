@@ -9,7 +9,6 @@ from fdawidgets.messages import speaking
 from fdawidgets.models.base import Model
 from fdawidgets.widgets.kit.theme import show, styled
 
-
 Fold = tuple[str, Callable[[], ipywidgets.Widget]]  # a label, and what builds the content
 
 
