@@ -1,0 +1,135 @@
+"""Functional principal components."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fdawidgets.compute.checks import Floats, as_count, as_floats, frozen
+from fdawidgets.compute.curves import Curves, as_curves
+from fdawidgets.compute.tables import table
+from fdawidgets.messages import InputError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+# Spread below these shares of the curves' whole spread, or of their size, is rounding.
+NEGLIGIBLE_SPREAD = 1e-10
+_NEGLIGIBLE_SIZE = 1e-13
+_TIE = 1e-6
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Components:
+    """The leading principal components of some curves.
+
+    Attributes
+    ----------
+    mean : Curves
+        One curve.
+    components : Curves
+        k functions, orthonormal on the real domain.
+    scores : (curves, k)
+    variances, variance_ratio : (k,)
+        The sample variance of each score, and its share of the curves' total variance.
+    rank : int
+        How many components the curves have in all.
+    """
+
+    mean: Curves
+    components: Curves
+    scores: Floats
+    variances: Floats
+    variance_ratio: Floats
+    rank: int
+
+    def __repr__(self) -> str:
+        share = self.variance_ratio.sum()
+        return f"Components({len(self.components)} of {self.rank}, {share:.1%} of the variance)"
+
+    def scores_of(self, curves: Curves) -> Floats:
+        """Return the (curves, k) scores of other curves, in any basis on the same domain."""
+        return as_curves(curves).inner(self.components) - self.mean.inner(self.components)
+
+    def build(self, scores: ArrayLike) -> Curves:
+        """Return the mean plus the first j components weighted by `scores`, (j,) or (curves, j)."""
+        weights = np.atleast_2d(as_floats(scores, "scores"))
+        count = as_count(weights.shape[-1], "len(scores)", 0, len(self.components))
+        return Curves(
+            self.mean.basis, self.mean.coefficients + weights @ self.components.coefficients[:count]
+        )
+
+    def rebuild(self, n_components: int) -> Curves:
+        """Return every curve as its first `n_components` scores describe it; 0 gives the mean."""
+        return self.build(self.scores[:, : as_count(n_components, "n_components", 0, len(self.components))])
+
+    def mode(self, index: int, deviations: float = 2.0) -> Curves:
+        """Return two curves: the mean plus, then minus, so many standard deviations of one component."""
+        index = as_count(index, "index", 0, len(self.components) - 1)
+        scores = np.zeros((2, index + 1))
+        scores[:, index] = np.array([deviations, -deviations]) * np.sqrt(self.variances[index])
+        return self.build(scores)
+
+    def to_frame(self) -> DataFrame:
+        """Return the scores, one row a curve."""
+        return table(dict(zip(component_labels(len(self.components)), self.scores.T, strict=True)))
+
+
+def fpca(curves: Curves, n_components: int | None = None) -> Components:
+    """Return the first `n_components` principal components, by default all that the curves have.
+
+    A component's sign makes its integral positive or, where that is zero, its first largest coefficient.
+    """
+    axes = principal_axes(curves)
+    rank = len(axes.spreads)
+    count = rank if n_components is None else as_count(n_components, "n_components", 1, rank)
+    squares = axes.spreads**2
+    return Components(
+        axes.mean,
+        axes.functions[:count],
+        frozen(axes.unit_scores[:, :count] * axes.spreads[:count]),
+        frozen(squares[:count] / (len(curves) - 1)),
+        frozen(squares[:count] / squares.sum()),
+        rank,
+    )
+
+
+class PrincipalAxes(NamedTuple):
+    """The singular value decomposition of centred curves: mean + unit_scores · spreads · functions."""
+
+    mean: Curves
+    unit_scores: Floats
+    spreads: Floats
+    functions: Curves
+
+
+def principal_axes(curves: Curves) -> PrincipalAxes:
+    basis = as_curves(curves).basis
+    if len(curves) < 2:
+        raise InputError("Components need at least 2 curves, and have {count}.", count=len(curves))
+    coordinates = curves.coefficients @ (basis.gram @ basis.orthonormalizer)
+    u, spreads, vt = np.linalg.svd(coordinates - coordinates.mean(axis=0), full_matrices=False)
+    floor = max(NEGLIGIBLE_SPREAD * spreads[0], _NEGLIGIBLE_SIZE * float(np.linalg.norm(coordinates)))
+    rank = min(int(np.count_nonzero(spreads > floor)), len(curves) - 1)
+    if not rank:
+        raise InputError("The curves are all the same, so nothing in them can vary with anything else.")
+    functions = vt[:rank] @ basis.orthonormalizer
+    signs = _signs(Curves(basis, functions))
+    return PrincipalAxes(
+        curves.mean(), u[:, :rank] * signs, spreads[:rank], Curves(basis, functions * signs[:, None])
+    )
+
+
+def component_labels(count: int) -> tuple[str, ...]:
+    return tuple(f"PC{k + 1}" for k in range(count))
+
+
+def _signs(functions: Curves) -> Floats:
+    sizes = np.abs(functions.coefficients)
+    largest = np.argmax(sizes >= (1 - _TIE) * sizes.max(axis=1, keepdims=True), axis=1)
+    fallback = functions.coefficients[np.arange(len(functions)), largest]
+    integrals = functions.coefficients @ functions.basis.integrals
+    return np.sign(np.where(np.abs(integrals) > _TIE * np.sqrt(functions.basis.length), integrals, fallback))

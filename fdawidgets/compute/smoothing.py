@@ -1,0 +1,190 @@
+"""From measurements to curves: penalized least squares with one λ for all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fdawidgets.compute.bases import Basis, as_basis
+from fdawidgets.compute.checks import Floats, Indices, as_floats, as_lam, as_vector
+from fdawidgets.compute.curves import Curves
+from fdawidgets.compute.progress import tracked
+from fdawidgets.compute.solver import GcvCurve, RidgeSolver, gcv, scan_gcv
+from fdawidgets.messages import InputError
+
+_BLOCK_VALUES = 2_000_000
+_KEPT_VALUES = 15_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SmoothedCurves(Curves):
+    """Curves with the measurements that they were fitted to.
+
+    `df` is the mean degrees of freedom of a curve, and `gcv` the sum of the curves' GCV scores.
+    """
+
+    lam: float
+    df: float
+    gcv: float
+    _smoother: _Smoother
+
+    def __repr__(self) -> str:
+        return f"SmoothedCurves({len(self)} in {self.basis}, λ={self.lam:.3g}, df={self.df:.1f})"
+
+    @property
+    def values(self) -> Floats:
+        """The (curves, points) measurements, with NaN in the gaps."""
+        return self._smoother.values
+
+    @property
+    def grid(self) -> Floats:
+        return self._smoother.grid
+
+    @property
+    def gcv_curve(self) -> GcvCurve:
+        return self._smoother.gcv_curve
+
+    def with_lam(self, lam: float | None) -> SmoothedCurves:
+        """Smooth again at another λ (None: by GCV), reusing the decomposition."""
+        return self._smoother.fit(lam)
+
+    def measured(self, row: int) -> tuple[Floats, Floats]:
+        """Return one curve's own points and its values there, without the gaps."""
+        seen = ~np.isnan(self.values[row])
+        return self.grid[seen], self.values[row, seen]
+
+    def residuals(self, row: int) -> Floats:
+        """Return measured minus smoothed values at one curve's own points."""
+        points, values = self.measured(row)
+        return values - self[row](points)[0]
+
+
+def smooth(values: ArrayLike, grid: ArrayLike, basis: Basis, lam: float | None = None) -> SmoothedCurves:
+    """Fit each curve by least squares plus λ times the basis's roughness penalty.
+
+    Parameters
+    ----------
+    values : (curves, points), or (points,) for one curve
+        NaN marks a gap; that curve is fitted from its other points.
+    grid : (points,)
+        Where the values were measured, in any order, inside the basis's domain.
+    basis : Basis
+    lam : float, optional
+        It refers to the domain mapped to [0, 1]; 0 is no penalty. By default it minimises the summed GCV.
+    """
+    points = as_vector(grid, "grid")
+    measured = as_floats(values, "values", gaps=True)
+    if measured.shape in ((len(points),), (len(points), 1)):
+        measured = measured.reshape(1, -1)
+    if measured.shape[1:] != (len(points),) or not measured.size:
+        raise InputError(
+            "values has shape {shape}; it needs a row for each curve and a column for each of the "
+            "{points} grid points.",
+            shape=measured.shape,
+            points=len(points),
+        )
+    low, high = as_basis(basis).domain
+    if points.min() < low - basis.slack or points.max() > high + basis.slack:
+        raise InputError(
+            "The grid runs from {first} to {last}, outside the basis's domain {domain}. Widen the domain.",
+            first=points.min(),
+            last=points.max(),
+            domain=basis.domain,
+        )
+    return _Smoother(measured, points, basis).fit(lam)
+
+
+class _Group(NamedTuple):
+    """Curves with the same gaps, which share one decomposition."""
+
+    rows: Indices
+    solver: RidgeSolver
+
+
+class _Smoother:
+    def __init__(self, values: Floats, grid: Floats, basis: Basis) -> None:
+        self.values, self.grid, self.basis = values, grid, basis
+        gaps = np.isnan(values)
+        self._counts = len(grid) - np.count_nonzero(gaps, axis=1)
+        if self._counts.min() < basis.null_size:
+            raise InputError(
+                "values[{row}] has too few measured points: {count}, where this basis needs {needed}. "
+                "Remove that curve.",
+                row=self._counts.argmin(),
+                count=self._counts.min(),
+                needed=basis.null_size,
+            )
+        self._row_sets = _equal_rows(gaps) if gaps.any() else [np.arange(len(values))]
+        self._design = basis(grid) if len(grid) * basis.size <= _BLOCK_VALUES else None
+        held = basis.size * sum(min(self._counts[rows[0]], basis.size) for rows in self._row_sets)
+        # Past this much memory, decomposing again is the lesser cost.
+        self._kept = list(self._decompose()) if held <= _KEPT_VALUES else None
+
+    def fit(self, lam: float | None) -> SmoothedCurves:
+        lam = self.gcv_curve.best_lam if lam is None else as_lam(lam)
+        if lam == 0 and self._counts.min() < self.basis.size:
+            raise InputError(
+                "Without a penalty, {size} basis functions need as many points, and values[{row}] has "
+                "{count}. Lower the basis size, or raise λ above 0.",
+                size=self.basis.size,
+                row=self._counts.argmin(),
+                count=self._counts.min(),
+            )
+        to_basis = np.hstack(self.basis.ridge_form)
+        coefficients = np.empty((len(self.values), self.basis.size))
+        for rows, solver in self._groups():
+            coefficients[rows] = (to_basis @ solver.coefficients(lam)).T
+        df, score = self._score(np.array([lam]))
+        return SmoothedCurves(self.basis, coefficients, lam, float(df[0]), float(score[0]), self)
+
+    @cached_property
+    def gcv_curve(self) -> GcvCurve:
+        lows, highs = zip(*(solver.log_lam_range() for _rows, solver in self._groups()), strict=True)
+        return scan_gcv(self._score, min(lows), max(highs))
+
+    def _score(self, lams: Floats) -> tuple[Floats, Floats]:
+        total_df, total = np.zeros(len(lams)), np.zeros(len(lams))
+        for rows, solver in self._groups():
+            df, sse = solver.df_and_sse(lams)
+            total_df += len(rows) * df
+            # A curve that every λ interpolates has no say in the choice.
+            if solver.n > solver.free_rank:
+                total += gcv(sse, df, solver.n)
+        return total_df / len(self.values), total
+
+    def _groups(self) -> Iterable[_Group]:
+        return self._kept or self._decompose()
+
+    def _decompose(self) -> Iterator[_Group]:
+        free, penalized = self.basis.ridge_form
+        for rows in tracked(self._row_sets):
+            columns = np.flatnonzero(~np.isnan(self.values[rows[0]]))
+            design, values = self._compress(rows, columns)
+            yield _Group(rows, RidgeSolver(design @ free, design @ penalized, values, n=len(columns)))
+
+    def _compress(self, rows: Indices, columns: Indices) -> tuple[Floats, Floats]:
+        """Return a design and values of at most size + 1 rows with the same sums of squares at any fit."""
+        size = self.basis.size
+        design, values, unexplained = np.empty((0, size)), np.empty((0, len(rows))), np.zeros(len(rows))
+        step = max(size, _BLOCK_VALUES // (size + len(rows)))
+        for start in range(0, len(columns), step):
+            block = columns[start : start + step]
+            functions = self.basis(self.grid[block]) if self._design is None else self._design[block]
+            q, design = np.linalg.qr(np.vstack([design, functions]))
+            stacked = np.vstack([values, self.values[np.ix_(rows, block)].T])
+            values = q.T @ stacked
+            stacked -= q @ values
+            unexplained += np.einsum("pc,pc->c", stacked, stacked)
+        return np.vstack([design, np.zeros(size)]), np.vstack([values, np.sqrt(unexplained)])
+
+
+def _equal_rows(gaps: np.typing.NDArray[np.bool_]) -> list[Indices]:
+    rows_with: dict[bytes, list[int]] = {}
+    for row, pattern in enumerate(np.packbits(gaps, axis=1)):
+        rows_with.setdefault(pattern.tobytes(), []).append(row)
+    return [np.array(rows) for rows in rows_with.values()]
