@@ -40,7 +40,6 @@ _SURELY = {
     )
     for mark, other in (".,", ",.")
 }
-_HUNDREDS = re.compile(r"^[1-9]\d\d$", re.M)
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?(N/[AD]|[A-Z/0]{3,}[!?])")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00\u200b\ufeff]")
 _BLOCK = 100_000
@@ -174,13 +173,24 @@ def is_value(cell: Any) -> bool:
     return math.isfinite(to_number(text, ".")) or is_moment(text)
 
 
+def check_thousands(body: Cells) -> None:
+    """Refuse a column like 925, 1.050, 1.200 that was read as 925, 1.05, 1.2."""
+    sample = body[:1000]
+    numbers = np.abs(sample.numbers)
+    hundreds = (numbers >= 100) & (numbers == np.round(numbers))
+    small = (numbers < 100) & (numbers != np.round(numbers)) & (sample.codes > 0)
+    for column in np.flatnonzero(hundreds.any(axis=0) & small.any(axis=0)):
+        texts = sample[small[:, column], column].texts()
+        fractions = (numbers[:, column] >= 100) & ~hundreds[:, column]
+        if not fractions.any() and all(_EITHER["."].match(text.replace(",", ".")) for text in texts):
+            raise _doubtful_mark(texts[0])
+
+
 def _decimal_mark(blocks: Iterable[Sequence[str]], separator: str | None) -> str:
     doubtful: dict[str, str] = {}
     sure: set[str] = set()
-    hundreds = False
     for block in blocks:
         text = "\n".join(block).replace("−", "-")
-        hundreds = hundreds or bool(_HUNDREDS.search(text))
         for mark in ".,":
             if mark in text and mark not in doubtful and (match := _EITHER[mark].search(text)):
                 doubtful[mark] = match[0]
@@ -193,11 +203,14 @@ def _decimal_mark(blocks: Iterable[Sequence[str]], separator: str | None) -> str
     if not sure and len(doubtful) == 1:
         if "," in doubtful and separator == ";":
             return ","
-        # 987 beside 1.234 is how grouped thousands look, but not in a file whose commas separate cells.
-        if "." in doubtful and (separator == "," or (separator != ";" and not hundreds)):
+        if "." in doubtful and separator != ";":
             return "."
-    raise AmbiguousInputError(
+    raise _doubtful_mark(next(iter(doubtful.values())))
+
+
+def _doubtful_mark(text: str) -> AmbiguousInputError:
+    return AmbiguousInputError(
         "In numbers such as {text}, the mark could be a decimal mark or separate thousands. "
         'Pass decimal="." or decimal="," to say which is the decimal mark.',
-        text=next(iter(doubtful.values())),
+        text=text,
     ).settled_by("decimal")

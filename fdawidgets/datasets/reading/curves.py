@@ -170,10 +170,10 @@ def _wide_layout(table: Table, grid: GridHeader | None, request: Request) -> str
     argument = argument_column(table)
     if request.curve is not None:
         return "rows"
-    if response_rows(table):
-        return "columns"
     if grid and (argument is None or argument in grid.columns or grid.is_months):
         return "rows"
+    if response_rows(table):
+        return "columns"
     if argument is None:
         places = table.body[:, 0].numbers
         repeated = is_whole(places) and 2 * len(np.unique(places)) <= len(places)
@@ -189,7 +189,7 @@ def _wide_layout(table: Table, grid: GridHeader | None, request: Request) -> str
     if has_names or says(heading, CURVE) or request.response not in (None, ""):
         return "rows" if grid or not says(heading, ARGUMENT | CALENDAR) else None
     if grid is None:
-        return None if argument == table.index else "columns"
+        return None if argument == table.index and is_counting(places) else "columns"
     if says(grid.prefix, CURVE):
         return "columns"
     if grid.is_dates and table.kinds[argument] == MOMENT:

@@ -60,6 +60,18 @@ def place_moments(texts: Sequence[str], label: str, dayfirst: bool | None) -> tu
     return days, _("{label} (days since {date})", label=label, date=str(first)[:19].removesuffix(" 00:00:00"))
 
 
+def spell_date_codes(numbers: Floats) -> list[str] | None:
+    """Return dates for numbers like 20240131 or a spreadsheet's 45322; None for any others."""
+    if ((numbers >= 1000_01_01) & (numbers <= 2999_12_31) & (numbers % 1 == 0)).all():
+        return [
+            f"{code // 10_000}-{code // 100 % 100:02}-{code % 100:02}"
+            for code in numbers.astype(int).tolist()
+        ]
+    if ((numbers > 20_000) & (numbers < 60_000)).all():
+        return (np.datetime64("1899-12-30") + np.round(numbers * 86_400).astype("m8[s]")).astype(str).tolist()
+    return None
+
+
 def place_months(texts: Sequence[str]) -> Floats | None:
     """Return month numbers, running on past 12 in a year from July to June; None if any is no month."""
     if not texts or not all(map(month_number, texts)):

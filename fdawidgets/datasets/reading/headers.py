@@ -46,9 +46,11 @@ def find_header(cells: Cells) -> tuple[int | None, int]:
         raise InputError("The file holds no rows of numbers.")
     typical = kinds[counts >= min(2, counts.max())]
     numbers, moments, texts = ((typical == kind).sum(axis=0) for kind in (NUMBER, MOMENT, TEXT))
-    valued = (numbers + moments >= texts) & (numbers + moments > 0)
-    if not valued.any():
-        valued = numbers + moments > 0
+    filled = numbers + moments
+    # A number in a title must not make a column of its own.
+    valued = filled >= max(filled.max() / 4, min(2, filled.max()))
+    if (valued & (filled >= texts)).any():
+        valued &= filled >= texts
     strays = (((kinds == TEXT) & valued) | ((kinds == MOMENT) & (numbers >= moments))).sum(axis=1)
     clean = (strays == 0) & ((values & valued).sum(axis=1) >= min(2, valued.sum()))
     start = int(clean.argmax()) if clean.any() else int(np.flatnonzero(counts)[-1])

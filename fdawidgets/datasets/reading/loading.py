@@ -11,7 +11,7 @@ from fdawidgets.compute.checks import Indices, check_choice
 from fdawidgets.datasets.containers import Origin
 from fdawidgets.datasets.limits import MAX_POINTS, check_cells
 from fdawidgets.datasets.reading import sources
-from fdawidgets.datasets.reading.cells import BLANK, NUMBER, TEXT, Cells, Codes, Pool
+from fdawidgets.datasets.reading.cells import BLANK, NUMBER, TEXT, Cells, Codes, Pool, check_thousands
 from fdawidgets.datasets.reading.headers import find_header, holds_values, is_counting
 from fdawidgets.datasets.reading.table import Table
 from fdawidgets.messages import InputError
@@ -70,6 +70,8 @@ def read_table(
     if separator:
         kept = lengths[np.searchsorted(numbers, table.rows)]
         table = _aligned(table, kept, None if top is None else lengths[top], separator)
+    if decimal is None and separator != ",":
+        check_thousands(table.body)
     return _without_empty_columns(table)
 
 

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from fdawidgets.compute.checks import Floats
 from fdawidgets.datasets.containers import Origin
 from fdawidgets.datasets.reading.cells import BLANK, GAP, MOMENT, NUMBER, TEXT, Cells
-from fdawidgets.datasets.reading.dates import CLOCK, place_moments, place_months
+from fdawidgets.datasets.reading.dates import CLOCK, place_moments, place_months, spell_date_codes
 from fdawidgets.datasets.reading.headers import find_asides, is_counting, is_monotone, is_units_row, is_whole
 from fdawidgets.datasets.reading.problems import AmbiguousInputError, brief, listing, quoted
-from fdawidgets.datasets.reading.vocabulary import INDEX, fold, is_unit, says, stem
+from fdawidgets.datasets.reading.vocabulary import DATE, INDEX, fold, is_unit, says, stem
 from fdawidgets.messages import InputError, _
 
 Column = str | int
@@ -150,7 +150,11 @@ class Table:
         """Return a column of numbers, dates or months as places on an axis, and the axis's label."""
         label = self.label(column, default_label)
         if self.kinds[column] != MOMENT:
-            return self.numbers([column])[:, 0], label
+            places = self.numbers([column])[:, 0]
+            known = ~np.isnan(places)
+            if says(self.headings[column], DATE) and (dates := spell_date_codes(places[known])):
+                places[known], label = place_moments(dates, label, dayfirst)
+            return places, label
         cells = self.body[:, column]
         known = cells.kinds > GAP
         inverse, texts = cells[known].distinct()

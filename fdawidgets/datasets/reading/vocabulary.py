@@ -25,10 +25,11 @@ CURVE = _words(
 )
 ARGUMENT = _words(
     "t x time times timestamp tiempo tempo age edad idade wavelength wavenumber lambda nm grid argument "
-    "argvals frequency frecuencia frequencia depth position"
+    "duration duracion duracao argvals frequency frecuencia frequencia depth position"
 )
 # These can be a curve's argument, but can as well name curves: one for each day or year.
-CALENDAR = _words("date fecha data day dia week semana month mes year ano hour hora minute second")
+DATE = _words("date fecha data")
+CALENDAR = DATE | _words("day dia week semana month mes year ano hour hora minute second")
 VALUE = _words("value values valor measurement")
 SUMMARY = _words(
     "total totals totales totais sum suma soma subtotal mean average avg media promedio median sd"

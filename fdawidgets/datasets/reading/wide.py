@@ -164,9 +164,8 @@ def argument_column(table: Table) -> int | None:
         return (dated or named)[0]
     first = table.valued[: 2 if table.index == 0 else 1]
     running = [column for column in first if is_monotone(table.body[:, column].numbers)]
-    if len(running) == 2:
-        counts = is_counting(table.body[:, 0].numbers) and table.header is not None
-        return running[1] if counts and looks_designed(table.body[:, running[1]].numbers) else None
+    if len(running) == 2 and looks_designed(table.body[:, running[1]].numbers):
+        return running[1] if is_counting(table.body[:, 0].numbers) and table.header is not None else None
     return running[0] if running else None
 
 
