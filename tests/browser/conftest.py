@@ -2,6 +2,10 @@ import os
 
 import live
 import pytest
+from playwright.sync_api import expect
+
+# A loaded machine is slow, not wrong.
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

@@ -63,7 +63,7 @@ class Axis:
         if whole or self.log:
             step = max(step, 1)
         elif self.widget.side == "bottom" and len(self._tick_label(high, step, high)) > 7:
-            step = _round_step(high - low, 3)
+            step = _round_step(high - low, 5)
         if snap:
             low, high = math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
         low, high = low - pad * (high - low), high + pad * (high - low)

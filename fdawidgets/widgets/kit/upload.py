@@ -55,8 +55,8 @@ class Uploader(Control):
         self.menus = {keyword: _menu(keyword) for keyword in _MENUS}
         self.preview = styled(ipywidgets.HTML(), "fda-preview")
         advice = _(
-            "CSV, TSV, text or xlsx, up to {limit} MB. Some hosts drop an upload over 10 MB: if nothing happens, "
-            "put the file beside the notebook and give its name to the widget.",
+            "CSV, TSV, text or xlsx, up to {limit} MB. Some hosts drop an upload over 10 MB: if nothing "
+            "happens, put the file beside the notebook and give its name to the widget.",
             limit=datasets.MAX_FILE_BYTES // 2**20,
         )
         top = styled(ipywidgets.HBox([self.button, ipywidgets.HTML(tag("em", safe(advice)))]), "fda-upload")
@@ -120,7 +120,7 @@ def _summary(model: Any) -> str:
     """Return HTML that says what was understood, and whether the widget uses it."""
     upload, data = model.upload, model.upload.data
     if data is None:
-        return safe(_("{file} has not been read: see the message below.", file=upload.name))
+        return safe(_("{file} cannot be read with the choices below.", file=upload.name))
     if upload.points:
         words = _(
             "Points: {count}. x is {x}, from {left} to {right}. y is {y}, from {low} to {high}.",

@@ -1,0 +1,144 @@
+"""All six widgets on a small screen, for a screen reader, under abuse, and in each host."""
+
+import io
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import live
+import pandas as pd
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+import fdawidgets as fw
+
+GALLERY = Path(__file__).parents[2] / "gallery.ipynb"
+WIDGETS = [name for name in fw.__all__ if name[0].isupper() and name != "InputError"]
+# Text that its box cuts off, and anything that reaches past the widget's right edge.
+CLIPPED = """widget => {
+    const edge = widget.getBoundingClientRect().right + 1, found = [];
+    for (const node of widget.querySelectorAll("button, label, select, input, dt, dd, td, .fda-legend span")) {
+        const cut = node.tagName !== "INPUT" && node.clientWidth && node.scrollWidth > node.clientWidth + 1;
+        const out = node.getBoundingClientRect().right > edge;
+        if (node.checkVisibility() && (cut || out)) found.push(node.textContent);
+    }
+    for (const label of widget.querySelectorAll(".bqplot.figure .axis text")) {
+        const box = label.getBoundingClientRect(), frame = label.closest(".figure").getBoundingClientRect();
+        const out = Math.max(
+            frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom);
+        const seen = box.width && label.checkVisibility({visibilityProperty: true});
+        if (seen && out > 2) found.push(label.textContent);
+    }
+    return found;
+}"""
+
+
+def make(name, language="en", fold=None):
+    return f"import fdawidgets as fw\nw = fw.{name}(language={language!r})\nw.folds.open({fold!r})\nw"
+
+
+def serious_faults(tab):
+    results = Axe().run(tab.page, context=".fda").response
+    return [
+        (fault["id"], node["html"][:120])
+        for fault in results["violations"]
+        for node in fault["nodes"]
+        # ipywidgets gives no way to name a slider's handle; each has a named number box beside it.
+        if fault["impact"] in ("serious", "critical")
+        and not (fault["id"] == "aria-input-field-name" and "noUi-handle" in node["html"])
+    ]
+
+
+@pytest.mark.parametrize("name", WIDGETS)
+def test_it_fits_a_small_laptop_reflows_and_passes_axe(lab, name):
+    with lab.open(make(name)) as tab:
+        readout, top = tab.widget.locator(".fda-readout").bounding_box(), tab.widget.bounding_box()["y"]
+        room = tab.page.locator(".jp-NotebookPanel-notebook").bounding_box()["height"]
+        expect(tab.page.locator("#filebrowser")).to_be_visible()
+        assert readout["y"] + readout["height"] - top <= room
+        for fold in tab.value("list(w.folds.buttons)"):
+            tab.run(f"w.folds.open({fold!r})")
+            tab.settle()
+            assert serious_faults(tab) == []
+            assert tab.widget.evaluate(CLIPPED) == []
+        tab.page.emulate_media(color_scheme="dark")
+        tab.page.wait_for_selector("body[data-jp-theme-light=false]")
+        tab.page.wait_for_selector("#jupyterlab-splash", state="detached")
+        tab.page.set_viewport_size({"width": 768, "height": 1024})
+        tab.settle()
+        assert serious_faults(tab) == []
+        assert tab.widget.evaluate(CLIPPED) == []
+
+
+@pytest.mark.parametrize("language", ["es", "pt"])
+def test_no_translated_label_is_clipped(lab, language):
+    cells = [make(name, language, "settings") for name in WIDGETS]
+    with lab.open(*cells) as tab:
+        expect(tab.page.locator(".fda")).to_have_count(len(WIDGETS))
+        tab.settle()
+        assert [widget.evaluate(CLIPPED) for widget in tab.page.locator(".fda").all()] == [[]] * len(WIDGETS)
+        expect(tab.widget).not_to_contain_text("More settings")
+
+
+def test_a_storm_of_slider_events_and_changes_during_play_end_in_the_right_picture(lab):
+    with lab.open(make("SphereSampler")) as tab:
+        tab.control("angle").get_by_role("slider").evaluate(
+            """async handle => {
+                for (let press = 0; press < 100; press++) {
+                    handle.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true}));
+                    await new Promise(next => setTimeout(next, 10));
+                }
+            }"""
+        )
+        expect(tab.widget.get_by_label("Angle θ (°)")).to_have_value("72.5")
+        tab.button("Play").click()
+        tab.control("dimension").get_by_role("slider").press("ArrowRight")
+        tab.until("w.model.dimension == 4 and w.model.n > 100")
+        tab.button("Pause").click()
+        tab.until("not w.model.playing and not w.model.busy")
+        fresh = fw.SphereSampler(**tab.value("w.model.settings"))
+        expect(tab.widget.locator(".fda-spoken:visible").first).to_have_text(fresh.charts()[0].description)
+
+
+def test_a_semicolon_file_goes_up_and_results_come_down(lab, tmp_path):
+    file = tmp_path / "medições.csv"
+    file.write_text(
+        "duração;altura\n" + "".join(f"{i},5;{i * i % 7},25\n" for i in range(30)), encoding="cp1252"
+    )
+    with lab.open(make("KnotStepper")) as tab:
+        tab.button("Your data").press("Enter")
+        with tab.page.expect_file_chooser() as chooser:
+            tab.button("Upload a file").click()
+        chooser.value.set_files(file)
+        expect(tab.widget.locator(".fda-preview")).to_contain_text("Points: 30")
+        expect(tab.widget.locator(".axislabel", has_text="duração").first).to_be_visible()
+
+        def download(link):
+            with tab.page.expect_download() as started:
+                link.click()
+            return started.value.path().read_bytes()
+
+        tab.button("Take away").click()
+        tab.button("Results as CSV").click()
+        table = pd.read_csv(io.BytesIO(download(tab.widget.get_by_role("link", name="fit.csv"))))
+        assert table.iloc[:, 0].tolist() == [i + 0.5 for i in range(30)]
+        assert table["fitted"].tolist() == pytest.approx(tab.value("w.tables()['fit']['fitted']"))
+        assert download(tab.button("PNG")).startswith(b"\x89PNG")
+        picture = ET.fromstring(download(tab.button("SVG")))
+        assert "duração" in "".join(picture.itertext())
+        assert "stroke-linecap: round" in "".join(picture.itertext())
+
+
+@pytest.mark.parametrize("kind", ["notebook", "voila"])
+def test_the_gallery_draws_and_responds(browser, kind):
+    with live.serve(browser, kind) as host, host.open(notebook=GALLERY) as tab:
+        expect(tab.page.locator(".fda")).to_have_count(len(WIDGETS), timeout=90_000)
+        for widget in tab.page.locator(".fda").all():
+            expect(widget.locator("path.line[d]").first).to_be_attached()
+        if kind == "voila":
+            expect(tab.page.get_by_text("import fdawidgets")).to_have_count(0)
+        sphere = tab.page.locator(".fda", has=tab.page.locator(".fda-control-dimension"))
+        sphere.locator(".fda-control-dimension").get_by_role("slider").press("ArrowRight")
+        expect(sphere.locator(".fda-readout")).to_contain_text("704")
+        sphere.get_by_role("button", name="Play").click()
+        expect(sphere.get_by_label("Points N")).not_to_have_value("50")

@@ -1,0 +1,101 @@
+import time
+
+import pytest
+import traitlets
+
+from fdawidgets import InputError
+from fdawidgets.compute.progress import tracked
+from fdawidgets.models.base import Model
+from fdawidgets.models.stages import Job, stage
+
+
+class Ratio(Model):
+    WIDGET = "Ratio"
+    top = traitlets.Int(6, min=0, max=100)
+    bottom = traitlets.Int(3)
+    pause = traitlets.Float(0)
+    doublings = 0
+
+    @stage("top")
+    def doubled(self):
+        self.doublings += 1
+        return 2 * self.top
+
+    @stage("top")
+    def slow(self):
+        def work(top=self.top):
+            for share in (0.25, 0.5, 0.75):
+                yield share
+            return -top
+
+        return Job(work)
+
+    def _compute(self):
+        if self.bottom < 0:
+            raise InputError("bottom is {bottom}.", bottom=self.bottom)
+        for _piece in tracked(range(4)):
+            time.sleep(self.pause)
+        return self.doubled / self.bottom, self._outcome(self.slow)
+
+
+def test_several_settings_give_one_new_result():
+    model, seen = Ratio(), []
+    model.observe(lambda change: seen.append(change.new), "result")
+    model.update(top=10, bottom=4)
+    assert seen == [(5, -10)]
+
+
+def test_a_stage_is_recomputed_only_for_its_inputs():
+    model = Ratio()
+    model.bottom = 2
+    assert model.doublings == 1
+    model.top = 7
+    assert model.doublings == 2
+
+
+@pytest.mark.parametrize(("bottom", "cause"), [(-1, "bottom is -1."), (0, "ZeroDivisionError")])
+def test_a_failed_change_is_undone_whole_and_explained(bottom, cause):
+    model = Ratio()
+    model.update(top=9, bottom=bottom)
+    assert cause in model.problem
+    assert (model.top, model.bottom, model.result) == (6, 3, (4, -6))
+    model.bottom = 4
+    assert (model.problem, model.result) == ("", (3, -6))
+
+
+def test_a_bad_opening_state_can_be_mended():
+    model = Ratio(top=8, bottom=-1)
+    assert model.result is None
+    model.bottom = 2
+    assert model.result == (8, -8)
+
+
+def test_misuse_from_python_raises_and_changes_nothing():
+    model = Ratio()
+    with pytest.raises(TypeError, match="no setting 'tpo'"):
+        model.update(tpo=1)
+    with pytest.raises(traitlets.TraitError):
+        model.update(bottom=1, top=101)
+    assert (model.top, model.bottom) == (6, 3)
+
+
+def test_a_control_leaves_slow_work_that_can_be_stopped_and_resumed():
+    model = Ratio()
+    with model.changing(defer_jobs=True):
+        model.top = 9
+    assert model.busy
+    model.stop()
+    model.work()
+    assert model.stopped
+    assert model.result == (6, None)
+    model.resume()
+    while model.busy:
+        model.work()
+    assert (model.result, model.progress) == ((6, -9), None)
+
+
+def test_a_long_computation_shows_its_progress():
+    model, seen = Ratio(), []
+    model.observe(lambda change: seen.append(change.new), "progress")
+    model.pause = 0.15
+    assert seen[-2:] == [0.75, None]

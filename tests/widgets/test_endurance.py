@@ -1,0 +1,140 @@
+"""What must hold for every widget, whatever is done to it."""
+
+import gc
+import html
+import re
+import weakref
+
+import ipywidgets
+import numpy as np
+import pytest
+from ipywidgets.widgets.widget import _instances
+
+import fdawidgets as fw
+from fdawidgets.widgets.kit.closing import parts_of
+
+WIDGETS = [name for name in fw.__all__ if name[0].isupper() and name != "InputError"]
+INPUTS = (
+    ipywidgets.IntSlider,
+    ipywidgets.FloatText,
+    ipywidgets.Dropdown,
+    ipywidgets.Checkbox,
+    ipywidgets.Button,
+)
+
+pytestmark = pytest.mark.parametrize("name", WIDGETS)
+
+
+def on_show(widget):
+    if "fda-hidden" not in widget._dom_classes:
+        yield widget
+        for child in getattr(widget, "children", ()):
+            yield from on_show(child)
+
+
+def use_at_random(widget, rng):
+    """Do to one control what a browser would."""
+    boxes = [control.widget for control in widget.controls.values()] + [p.box for p in widget.panels.values()]
+    usable = [
+        part for box in boxes for part in on_show(box) if isinstance(part, INPUTS) and not part.disabled
+    ]
+    part = usable[rng.integers(len(usable))]
+    if isinstance(part, ipywidgets.Button):
+        part.click()
+    elif isinstance(part, ipywidgets.Checkbox):
+        part.set_state({"value": not part.value})
+    elif isinstance(part, ipywidgets.Dropdown):
+        part.set_state({"index": int(rng.integers(len(part.options)))} if part.options else {})
+    elif isinstance(part, ipywidgets.IntSlider):
+        stops = [part.min, part.max, *rng.integers(part.min, part.max + 1, 4)]
+        part.set_state({"value": int(rng.choice(stops))})
+    else:
+        part.set_state({"value": float(rng.choice([-1e9, 0, 1e9, part.value + 1, part.value * 0.63]))})
+
+
+def words_on_screen(widget):
+    texts = [part.value for part in on_show(widget) if isinstance(part, ipywidgets.HTML)]
+    for chart in widget.charts():
+        texts += [label for axis in chart.figure.axes for label in (axis.tick_labels or {}).values()]
+    return html.unescape(re.sub("<[^>]*>", " ", " ".join(texts)))
+
+
+def picture(widget):
+    charts = widget.charts()
+    return {
+        "marks": [[(series.mark.x, series.mark.y) for series in chart.series] for chart in charts],
+        "limits": [(chart.x.limits, chart.y.limits) for chart in charts],
+        "words": [(chart.title, chart.description, chart.note) for chart in charts],
+        "readout": repr(widget),
+    }
+
+
+def test_a_random_walk_always_shows_what_the_model_holds(name):
+    widget, rng = getattr(fw, name)(), np.random.default_rng(0)
+    model = widget.model
+    widget.folds.open("settings")
+    for done in range(1, 501):
+        use_at_random(widget, rng)
+        if getattr(model, "playing", False):
+            model.tick()
+        if done % 10 == 0:
+            model.work()
+        assert model.error is None or isinstance(model.error, fw.InputError), (done, model.settings)
+        words = words_on_screen(widget)
+        assert model.problem in words
+        assert not re.search(r"\b(nan|inf|None)\b|NaN", words.replace(model.problem, "")), (done, words)
+        if done % 50 == 0:
+            model.wait()
+            fresh = getattr(fw, name)(**model.settings)
+            np.testing.assert_equal(picture(widget), picture(fresh))
+            assert all(chart.description for chart in widget.charts())
+            fresh.close()
+    widget.close()
+
+
+def test_two_widgets_share_nothing(name):
+    one, other, rng = getattr(fw, name)(), getattr(fw, name)(), np.random.default_rng(1)
+    settings, drawn = other.model.settings, picture(other)
+    one.folds.open("settings")
+    for _action in range(20):
+        use_at_random(one, rng)
+    assert one.model.settings != settings == other.model.settings
+    np.testing.assert_equal(picture(other), drawn)
+    assert not set(parts_of(one)) & set(parts_of(other))
+
+
+def test_use_makes_no_new_models_and_close_frees_all(name):
+    before, rng = set(_instances), np.random.default_rng(2)
+    widget = getattr(fw, name)()
+    for fold in widget.folds.buttons:
+        widget.folds.open(fold)
+    opened = len(_instances)
+    for _action in range(60):
+        use_at_random(widget, rng)
+    assert len(_instances) == opened
+    model = weakref.ref(widget.model)
+    widget.close()
+    del widget
+    gc.collect()
+    assert set(_instances) == before
+    assert model() is None
+
+
+def test_each_panel_and_control_works_alone(name):
+    whole = getattr(fw, name)()
+    for panel in whole.PANELS:
+        alone = getattr(fw, name)(panels=[panel], controls=[], prompt="")
+        assert (list(alone.panels), alone.model.problem) == ([panel], "")
+        alone.close()
+    controls_alone = getattr(fw, name)(panels=[], controls=list(whole.controls))
+    assert (list(controls_alone.controls), controls_alone.model.problem) == (list(whole.controls), "")
+    with pytest.raises(fw.InputError, match="choose one of"):
+        getattr(fw, name)(panels=["no such panel"])
+    with pytest.raises(TypeError, match="no setting 'colour'"):
+        getattr(fw, name)(colour="red")
+
+
+def test_a_host_without_widgets_gets_the_key_numbers(name):
+    shown = getattr(fw, name)()._repr_mimebundle_()["text/plain"]
+    assert shown.startswith(name)
+    assert len(re.findall(r"\n  .*: .*\d", shown)) >= 3

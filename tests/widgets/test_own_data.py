@@ -1,0 +1,150 @@
+"""Uploads, the user's arrays, and what can be taken away again."""
+
+import base64
+import io
+import re
+from pathlib import Path
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+import pytest
+
+import fdawidgets as fw
+from fdawidgets import datasets
+from fdawidgets.widgets.kit.closing import parts_of
+
+INPUTS = Path(__file__).parents[1] / "datasets" / "inputs"
+ON_CURVES = ["CurveSmoother", "ComponentExplorer", "RegressionExplorer", "ProjectionSelector"]
+
+
+def part(widget, fold, kind, label=""):
+    widget.folds.open(fold)
+    return next(
+        p for p in parts_of(widget.folds.drawer) if isinstance(p, kind) and p.description.startswith(label)
+    )
+
+
+def upload(widget, name, content=None):
+    content = (INPUTS / name).read_bytes() if content is None else content
+    file = {
+        "name": name,
+        "type": "",
+        "size": len(content),
+        "content": memoryview(content),
+        "last_modified": 0,
+    }
+    part(widget, "upload", ipywidgets.FileUpload).set_state({"value": [file]})
+
+
+def choose(widget, label, option):
+    menu = part(widget, "upload", ipywidgets.Dropdown, label)
+    menu.set_state({"index": [text for text, _value in menu.options].index(option)})
+
+
+def markup(widget):
+    return " ".join(p.value for p in parts_of(widget) if isinstance(p, ipywidgets.HTML))
+
+
+def reopened(widget):
+    names = {}
+    exec(widget.code(), names)
+    return names["widget"]
+
+
+def test_an_upload_is_previewed_and_its_columns_label_the_axes():
+    widget = fw.KnotStepper()
+    upload(widget, "points_semicolon_cp1252.csv")
+    assert "Points: 12. x is duração, from 0 to 5.5" in markup(widget)
+    assert [axis.label for axis in widget.charts()[0].figure.axes] == ["duração", "altura média"]
+
+
+def test_rows_left_out_are_named():
+    widget = fw.KnotStepper()
+    upload(widget, "points_title_gaps.csv")
+    (notice,) = widget.model.data.notices
+    assert notice in markup(widget)
+    assert notice in repr(widget)
+
+
+@pytest.mark.parametrize("content", [b"", b"just words\nand more", b"x,y\n1,2\n2,3\n", b"PK\x03\x04broken"])
+def test_a_failed_upload_leaves_the_widget_as_it_was(content):
+    widget = fw.KnotStepper()
+    widget.model.step()
+    settings, result = widget.model.settings, widget.model.result
+    upload(widget, "bad.csv", content)
+    assert isinstance(widget.model.error, fw.InputError)
+    assert widget.model.settings == settings
+    assert widget.model.result is result
+
+
+def test_drop_downs_settle_an_ambiguous_file():
+    widget = fw.KnotStepper()
+    upload(
+        widget, "three.csv", ("a,b,c\n" + "".join(f"{i * 0.7},{i % 5},{i * i}\n" for i in range(20))).encode()
+    )
+    assert "x= and y=" in widget.model.problem
+    choose(widget, "x", "a")
+    choose(widget, "y", "c")
+    assert (widget.model.problem, widget.model.data.y[-1]) == ("", 361)
+    assert "fw.read_points('three.csv', x='a', y='c')" in widget.code()
+
+
+@pytest.mark.parametrize("name", ON_CURVES)
+@pytest.mark.parametrize("file", sorted(path.name for path in INPUTS.glob("curves*")))
+def test_every_curve_file_opens_in_every_widget_and_reopens_from_its_code(name, file, monkeypatch):
+    monkeypatch.chdir(INPUTS)
+    widget = getattr(fw, name)()
+    upload(widget, file)
+    assert (widget.model.problem, len(widget.model.data.values)) == ("", 5)
+    assert repr(reopened(widget)) == repr(widget)
+
+
+@pytest.mark.parametrize("name", ON_CURVES)
+def test_names_stay_text_on_screen_and_in_downloads(name):
+    widget = getattr(fw, name)()
+    upload(widget, "<i>\n.csv", (INPUTS / "curves_hostile_names.csv").read_bytes())
+    part(widget, "export", ipywidgets.Button, "Results as CSV").click()
+    assert not re.search(r"<b>North|<i>|\$x\$", markup(widget))
+    files = [base64.b64decode(link).decode() for link in re.findall(r'base64,([^"]*)', markup(widget))]
+    assert any("'=1+1" in file for file in files)
+    assert not any(re.search(r'(^|,)"?[=@]', file, re.MULTILINE) for file in files)
+    assert repr("<i>\n.csv") in widget.code()
+
+
+@pytest.mark.parametrize("size", [12, 300])
+@pytest.mark.parametrize("name", ["KnotStepper", *ON_CURVES])
+def test_code_for_the_users_arrays_reopens_the_same_state(name, size, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(size)
+    if name == "KnotStepper":
+        widget = fw.KnotStepper(pd.DataFrame({"it's": rng.random(size), 'y"': rng.random(size)}), x="it's")
+    else:
+        values = rng.normal(size=(size, 9)).cumsum(axis=1)
+        values[2, 3] = np.nan
+        widget = getattr(fw, name)(values=values, grid=np.arange(9) / 7, y=values[:, 5] + rng.random(size))
+    Path("data.csv").write_bytes(datasets.to_csv(widget.tables()["data"]))
+    assert widget.model.problem == ""
+    for table, again in zip(widget.tables().values(), reopened(widget).tables().values(), strict=True):
+        np.testing.assert_allclose(again.select_dtypes("number"), table.select_dtypes("number"), atol=1e-9)
+
+
+def test_a_download_is_withdrawn_when_it_goes_stale():
+    widget = fw.SphereSampler()
+    part(widget, "export", ipywidgets.Button, "Results as CSV").click()
+    content = base64.b64decode(re.search(r'points.csv" href="[^,]*,([^"]*)', markup(widget))[1])
+    np.testing.assert_allclose(pd.read_csv(io.BytesIO(content)).iloc[:, :3], widget.model.result.points)
+    widget.model.n = 60
+    assert "points.csv" not in markup(widget)
+
+
+@pytest.mark.parametrize("name", ["KnotStepper", *ON_CURVES])
+def test_unusable_arrays_are_explained_in_the_widget_which_still_works(name):
+    arrays = {"x": [1, 2, 3]} if name == "KnotStepper" else {"values": np.ones((3, 9))}
+    widget = getattr(fw, name)(y=[1, 2], **arrays)
+    for fold in widget.folds.buttons:
+        widget.folds.open(fold)
+    assert isinstance(widget.model.error, fw.InputError)
+    assert widget.model.problem in markup(widget)
+    widget.controls["dataset"].widget.set_state({"index": 0})
+    assert widget.model.problem == ""
