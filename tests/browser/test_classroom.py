@@ -17,7 +17,7 @@ WIDGETS = [name for name in fw.__all__ if name[0].isupper() and name != "InputEr
 # Text that its box cuts off, and anything that reaches past the widget's right edge.
 CLIPPED = """widget => {
     const edge = widget.getBoundingClientRect().right + 1, found = [];
-    for (const node of widget.querySelectorAll("button, label, select, input, dt, dd, td, .fda-legend span")) {
+    for (const node of widget.querySelectorAll("button, label, select, input, dt, dd, td, span")) {
         const cut = node.tagName !== "INPUT" && node.clientWidth && node.scrollWidth > node.clientWidth + 1;
         const out = node.getBoundingClientRect().right > edge;
         if (node.checkVisibility() && (cut || out)) found.push(node.textContent);
@@ -62,7 +62,7 @@ def test_it_fits_a_small_laptop_reflows_and_passes_axe(lab, name):
             assert serious_faults(tab) == []
             assert tab.widget.evaluate(CLIPPED) == []
         tab.page.emulate_media(color_scheme="dark")
-        tab.page.wait_for_selector("body[data-jp-theme-light=false]")
+        tab.page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
         tab.page.wait_for_selector("#jupyterlab-splash", state="detached")
         tab.page.set_viewport_size({"width": 768, "height": 1024})
         tab.settle()

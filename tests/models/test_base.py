@@ -24,8 +24,7 @@ class Ratio(Model):
     @stage("top")
     def slow(self):
         def work(top=self.top):
-            for share in (0.25, 0.5, 0.75):
-                yield share
+            yield from (0.25, 0.5, 0.75)
             return -top
 
         return Job(work)

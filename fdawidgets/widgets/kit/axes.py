@@ -62,7 +62,7 @@ class Axis:
         step = _round_step(high - low, 6)
         if whole or self.log:
             step = max(step, 1)
-        elif self.widget.side == "bottom" and len(self._tick_label(high, step, high)) > 7:
+        elif self.widget.side == "bottom" and len(self._tick_label(high, step, max(-low, high))) > 7:
             step = _round_step(high - low, 5)
         if snap:
             low, high = math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
