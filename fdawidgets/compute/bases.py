@@ -6,7 +6,7 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -169,13 +169,24 @@ class BSplineBasis(Basis):
         return np.linspace(0, 1, self.size - self.degree + 1)
 
     @cached_property
-    def _splines(self) -> Any:
-        from scipy.interpolate import BSpline
-
-        return BSpline(np.pad(self._breaks, self.degree, mode="edge"), np.eye(self.size), self.degree)
+    def _knots(self) -> Floats:
+        return np.pad(self._breaks, self.degree, mode="edge")
 
     def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats:
-        return self._splines(unit, derivative)
+        # De Boor's recursion, because importing scipy.interpolate would delay a widget's first picture.
+        pieces = self.size - self.degree
+        first = np.clip(unit * pieces, 0, pieces - 1).astype(np.intp)
+        knots = self._knots[first + np.arange(1, 2 * self.degree + 1)[:, None]]
+        local = np.full((1, len(unit)), float(derivative <= self.degree))
+        for d in range(1, self.degree + 1):
+            left, right = knots[self.degree - d : self.degree], knots[self.degree : self.degree + d]
+            falling, rising = (-d, d) if d > self.degree - derivative else (right - unit, unit - left)
+            share, local = local / (right - left), np.zeros((d + 1, len(unit)))
+            local[:-1] = falling * share
+            local[1:] += rising * share
+        values = np.zeros((len(unit), self.size))
+        values[np.arange(len(unit)), first + np.arange(self.degree + 1)[:, None]] = local
+        return values
 
 
 @dataclass(frozen=True)

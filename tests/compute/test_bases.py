@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.integrate import quad_vec
+from scipy.interpolate import BSpline
 
 from fdawidgets.compute import BSplineBasis, FourierBasis, IndicatorBasis
 from fdawidgets.messages import InputError
@@ -29,6 +30,15 @@ def test_inner_products_are_integrals(left, right):
 def test_the_penalty_is_the_squared_second_derivative_on_the_unit_interval(basis):
     expected = integral(lambda t: basis(t, 2).T @ basis(t, 2)) * 7**3
     np.testing.assert_allclose(basis.penalty, expected, atol=1e-9 * expected.max())
+
+
+@pytest.mark.parametrize(("size", "degree"), [(3, 2), (4, 3), (11, 3), (12, 7)])
+@pytest.mark.parametrize("order", range(5))
+def test_b_splines_match_scipy_inside_and_past_the_domain(size, degree, order):
+    knots = np.pad(np.linspace(*DOMAIN, size - degree + 1), degree, mode="edge")
+    t = np.append(np.random.default_rng(0).uniform(1.8, 9.2, 200), DOMAIN)
+    expected = BSpline(knots, np.eye(size), degree)(t, order)
+    np.testing.assert_allclose(BSplineBasis(size, DOMAIN, degree)(t, order), expected, atol=1e-11)
 
 
 def test_the_indicator_penalty_sums_squared_differences():

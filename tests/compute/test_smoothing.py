@@ -115,7 +115,6 @@ def test_curves_on_their_own_points_take_memory_in_step_with_the_input():
     values[np.arange(len(grid)) // 25, np.arange(len(grid))] = np.sin(4 * grid) + rng.normal(
         0, 0.02, len(grid)
     )
-    SPLINES(0)  # loads SciPy before the count starts
     tracemalloc.start()
     curves = smooth(values, grid, SPLINES)
     peak = tracemalloc.get_traced_memory()[1]
