@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -212,6 +213,27 @@ class Action(Control):
 
     def _show(self, enabled: bool) -> None:
         self.widget.disabled = not enabled
+
+
+@dataclass(eq=False, kw_only=True)
+class Group(Control):
+    """Several controls that come and go under one name."""
+
+    parts: list[Control]
+
+    def _build(self) -> ipywidgets.Widget:
+        # A part may read what exists only while the group is visible.
+        for part in self.parts:
+            part.visible = partial(_both, self.visible, part.visible)
+        return styled(ipywidgets.Box([part.build(self.model) for part in self.parts]), "fda-controls")
+
+    def _show(self, enabled: bool) -> None:
+        for part in self.parts:
+            part.sync()
+
+
+def _both(first: Callable[[Any], bool], second: Callable[[Any], bool], model: Any) -> bool:
+    return first(model) and second(model)
 
 
 def seed_control(**options: Any) -> Control:

@@ -1,0 +1,68 @@
+"""What pictures of curves share: where to evaluate them, their cloud, and the control that picks one."""
+
+from typing import Any
+
+import numpy as np
+
+from fdawidgets import compute
+from fdawidgets.compute.checks import Floats
+from fdawidgets.messages import _
+from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.controls import Choice, Control, Group, Slider
+from fdawidgets.widgets.kit.panel import Chart
+from fdawidgets.widgets.kit.series import MOST_CURVES, MOST_POINTS_A_CURVE, thinned
+
+_MOST_NAMES_IN_A_MENU = 200
+_POINTS_A_FUNCTION = 5
+
+
+def plot_points(basis: compute.Basis, most: int = 500) -> Floats:
+    """Return places at which straight lines give a true picture of curves in `basis`."""
+    if isinstance(basis, compute.IndicatorBasis):
+        ends = np.add.outer(np.arange(basis.size), [0.001, 0.999]).ravel()
+        return basis.domain[0] + ends * basis.length / basis.size
+    return np.linspace(*basis.domain, min(max(_POINTS_A_FUNCTION * basis.size, 120), most))
+
+
+class Cloud:
+    """All the curves in grey, thinned where they are many. Make it before the series that lie over it."""
+
+    def __init__(self, chart: Chart) -> None:
+        self._chart = chart
+        self._line = chart.line("data", _("all curves"), width=1, opacity=0.4)
+        self._curves: compute.Curves | None = None
+
+    def draw(self, curves: compute.Curves) -> Floats:
+        """Draw `curves`, unless they are those on show, and return the values drawn."""
+        if curves is not self._curves:
+            self._curves, self.rows = curves, thinned(len(curves), MOST_CURVES)
+            t = plot_points(curves.basis, MOST_POINTS_A_CURVE)
+            self._values = curves[self.rows](t)
+            self._line.set(t, self._values)
+        if len(self.rows) < len(curves):
+            self._chart.note = _(
+                "Thinned: {shown} of {count} curves drawn.",
+                shown=len(self.rows),
+                count=text.count(len(curves)),
+            )
+        return self._values
+
+
+def curve_control() -> Control:
+    """Return the control of a `PickingModel`: a menu of names, or a numbered slider where they are many."""
+
+    def few(model: Any) -> bool:
+        return len(model.data.names) <= _MOST_NAMES_IN_A_MENU
+
+    label, help = _("Curve"), _("The curve that is picked out.")
+    menu = Choice("curve", label, help, options=lambda model: dict(enumerate(model.data.names)), visible=few)
+    slider = Slider(
+        "curve",
+        _("Curve number"),
+        help,
+        bounds=lambda model: (1, len(model.data.names)),
+        read=lambda model: model.curve + 1,
+        write=lambda model, number: model.update(curve=round(number) - 1),
+        visible=lambda model: not few(model),
+    )
+    return Group("curve", label, help, parts=[menu, slider], visible=lambda model: model.result is not None)
