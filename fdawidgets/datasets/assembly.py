@@ -20,7 +20,7 @@ def assemble_curves(
     notices: Sequence[str] = (),
     **fields: Any,
 ) -> CurveData:
-    """Sort the grid, and leave out the curves that are empty or lack their response."""
+    """Sort the grid, and leave out the curves that have under two values or lack their response."""
     check_aligned(values, grid, y)
     check_curve_values(*values.shape)
     if (np.diff(grid) <= 0).any():
@@ -29,18 +29,20 @@ def assemble_curves(
         if len(repeats := grid[1:][np.diff(grid) == 0]):
             raise InputError("The grid has the point {point:g} more than once. Keep one.", point=repeats[0])
     labels = np.array([name or str(row + 1) for row, name in enumerate(names or [""] * len(values))], object)
-    empty = np.isnan(values).all(axis=1)
+    empty = np.isfinite(values).sum(axis=1) < 2
     unanswered = ~empty & (False if y is None else np.isnan(y))
     notices = list(notices)
     if empty.any():
-        notices.append(_("Curves left out for having no values: {names}.", names=listing(labels[empty])))
+        notices.append(
+            _("Curves left out for having fewer than two values: {names}.", names=listing(labels[empty]))
+        )
     if unanswered.any():
         notices.append(
             _("Curves left out for a missing response: {names}.", names=listing(labels[unanswered]))
         )
     kept = ~(empty | unanswered)
     if empty.all():
-        raise InputError("No curve has any values.")
+        raise InputError("No curve has two or more values.")
     if not kept.any():
         raise InputError("No curve has a response.")
     if not kept.all():

@@ -101,6 +101,9 @@ SMALL = [[2.5, 1, 3, 2], [4, 6.5, 5, 1], [3, 2, 7, 4.5]]
         f"dose,S1,S2,S3 / {COLUMNS}",
         f"day,curve 1,curve 2,curve 3 / {COLUMNS}",
         COLUMNS,
+        f"time,Jan,May,June / {COLUMNS}",
+        "time,a,time,b,time,c / 1,2.5,1,4,1,3 / 2,1,2,6.5,2,2 / 4,3,4,5,4,7 / 8,2,8,1,8,4.5",
+        f"group,1,2,4,8 / a,{A} / a,{B} / a,{C}",
         ",time,a,b,c / 0,8,2,1,4.5 / 1,4,3,5,7 / 2,2,1,6.5,2 / 3,1,2.5,4,3",
         "time,a,b,c,note / 1,2.5,4,3,ok / 2,1,6.5,2,ok / 4,3,5,7,ok / 8,2,1,4.5,late",
         "month,a,b,c / Jan,2.5,4,3 / Feb,1,6.5,2 / Apr,3,5,7 / Aug,2,1,4.5",
@@ -123,6 +126,8 @@ def test_forms_of_one_table(text, rows):
         ("-2,-1,0,1e1", [-2, -1, 0, 10]),
         ("2024-01-01,2024-01-02,2024-01-04,2024-02-01", [0, 1, 3, 31]),
         ("X2024.01.01,X2024.01.02,X2024.01.04,X2024.02.01", [0, 1, 3, 31]),
+        ("0-5,5-10,10-15,15-20", [1, 2, 3, 4]),
+        ("1st,2nd,3rd,5th", [1, 2, 3, 5]),
         ("Nov,Dec,Jan,Feb", [11, 12, 13, 14]),
         ("spring,summer,autumn,winter", [1, 2, 3, 4]),
     ],
@@ -149,7 +154,7 @@ def test_long_form_with_its_own_points_for_each_curve(text):
 
 
 def test_gaps_stay_and_curves_without_response_or_values_go(text):
-    data = read_curves(text("site,y,1,2,3 / a,1,5,,7 / b,,1,2,1 / c,3,NA,NA,NA / d,4,2,1,2"), response="y")
+    data = read_curves(text("site,y,1,2,3 / a,1,5,,7 / b,,1,2,1 / c,3,NA,8,NA / d,4,2,1,2"), response="y")
     assert_curves(data, [[5, np.nan, 7], [2, 1, 2]], [1, 2, 3], [1, 4])
     assert [notice[-2] for notice in data.notices] == ["c", "b"]
 
@@ -159,6 +164,7 @@ def test_gaps_stay_and_curves_without_response_or_values_go(text):
     [
         (f"tank,1,2,3 / {COLUMNS}", {"layout": "columns"}, (3, 4)),
         (f"tank,1,2,3 / {COLUMNS}", {"layout": "rows"}, (4, 3)),
+        (f"V1,V2,V3,V4 / {COLUMNS} / 9,1,1,1", {"layout": "columns"}, (3, 5)),
         (f"a,b,c,d / {A} / {B} / {C}", {"layout": "rows"}, (3, 4)),
         ("a,1.5,2.25,3.7 / b,2,3.5,4 / c,1,4,4.5", {"header": False}, (3, 3)),
         ("a,1.5,2.25,3.7 / b,2,3.5,4 / c,1,4,4.5", {"header": True}, (2, 3)),
@@ -176,6 +182,7 @@ def test_doubt_names_the_keyword_that_settles_it(text, rows, settled, shape):
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
+        ("time,a,time,b / 0,1,0,2 / 1,2,2,3 / 2,1,4,1", "second grid"),
         (f"site,1,2,2,8 / {ROWS}", "point 2 more than once"),
         (f"site,1,2,four,8 / {ROWS}", "'four' stands among"),
         (f"site,30 min,1 h,2 h,3 h / {ROWS}", "mix several series or units"),

@@ -111,6 +111,16 @@ def test_dates_become_days(text, dates, days):
     assert_allclose(read_points(text("height;date / " + " / ".join(f"1;{date}" for date in dates))).x, days)
 
 
+def test_times_run_on_past_midnight(text):
+    assert read_points(text("t,h / 23:00,1 / 23:30,2 / 00:15,3")).x.tolist() == [23, 23.5, 24.25]
+
+
+def test_a_first_row_of_gaps_is_no_units_row(text):
+    assert read_points(text("x,y / NA,NA / 1,3 / 2,4")).notices == (
+        "Rows left out for a missing value (1): 2.",
+    )
+
+
 def test_a_time_column_joins_its_date(text):
     rows = "date,time,level / 31/01/2024,18:00,1 / 01/02/2024,00:00,2 / 01/02/2024,12:00,3"
     assert_allclose(read_points(text(rows)).x, [0, 0.25, 0.75])
@@ -125,6 +135,8 @@ def test_a_time_column_joins_its_date(text):
         ("a\tb / 1\t1,234 / 2\t2,500", {"decimal": "."}, [1, 2], [1234, 2500]),
         ("a\tb / 1\t987 / 2\t1.050", {"decimal": ","}, [1, 2], [987, 1050]),
         ("a;b / 0,5;987 / 2;1,050", {"decimal": "."}, [0.5, 2], [987, 1050]),
+        ("a;b / 1;500 / 2;1,000", {"decimal": "."}, [1, 2], [500, 1000]),
+        ("d,h / 24-01-13,1 / 24-01-14,2", {"dayfirst": True}, [0, 365], [1, 2]),
         ("a,b,c / 1,2,3 / 4,6,5", {"x": "A", "y": 2}, [1, 4], [3, 5]),
     ],
 )
@@ -183,6 +195,16 @@ def test_unreadable_sources(tmp_path):
     ]:
         with pytest.raises(InputError, match=cause):
             read_points(source)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-32"])
+def test_accents_in_a_short_header(encoding):
+    assert read_points(io.BytesIO("ÇÃO,señal\n1,2\n3,4\n".encode(encoding))).y_label == "señal"
+
+
+def test_utf_16_without_its_mark_asks_for_the_encoding():
+    with pytest.raises(AmbiguousInputError, match="encoding="):
+        read_points(io.BytesIO("a,b\n1,2\n3,4\n".encode("utf-16-le")))
 
 
 def test_a_named_encoding():

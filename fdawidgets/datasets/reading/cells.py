@@ -43,6 +43,7 @@ _SURELY = {
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?(N/[AD]|[A-Z/0]{3,}[!?])")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00\u200b\ufeff]")
 _BLOCK = 100_000
+_SAMPLE = 500
 
 
 @dataclass(frozen=True)
@@ -173,17 +174,19 @@ def is_value(cell: Any) -> bool:
     return math.isfinite(to_number(text, ".")) or is_moment(text)
 
 
-def check_thousands(body: Cells) -> None:
+def check_thousands(cells: Cells) -> None:
     """Refuse a column like 925, 1.050, 1.200 that was read as 925, 1.05, 1.2."""
-    sample = body[:1000]
-    numbers = np.abs(sample.numbers)
-    hundreds = (numbers >= 100) & (numbers == np.round(numbers))
-    small = (numbers < 100) & (numbers != np.round(numbers)) & (sample.codes > 0)
-    for column in np.flatnonzero(hundreds.any(axis=0) & small.any(axis=0)):
-        texts = sample[small[:, column], column].texts()
-        fractions = (numbers[:, column] >= 100) & ~hundreds[:, column]
-        if not fractions.any() and all(_EITHER["."].match(text.replace(",", ".")) for text in texts):
-            raise _doubtful_mark(texts[0])
+    sample = cells[:: 1 + len(cells.codes) // _SAMPLE]
+    sizes = np.abs(sample.numbers)
+    suspects = (sizes >= 100).any(axis=0) & (sizes < 100).any(axis=0)
+    for column in np.flatnonzero(suspects)[:_SAMPLE]:
+        written = sample.codes[:, column] > 0
+        small = sample[written & (sizes[:, column] < 100), column].texts()
+        large = sample[written & (sizes[:, column] >= 100), column].texts()
+        marked = [text for text in small if not text.lstrip("-").isdigit()]
+        either = all(_EITHER["."].match(text.replace(",", ".")) for text in marked)
+        if marked and either and all(re.fullmatch(r"-?\d{3}", text) for text in large):
+            raise _doubtful_mark(marked[0])
 
 
 def _decimal_mark(blocks: Iterable[Sequence[str]], separator: str | None) -> str:

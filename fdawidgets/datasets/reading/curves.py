@@ -14,7 +14,7 @@ from fdawidgets.datasets.reading.loading import Source, read_table
 from fdawidgets.datasets.reading.long_form import Owners, find_owners, read_long
 from fdawidgets.datasets.reading.problems import AmbiguousInputError, listing
 from fdawidgets.datasets.reading.table import Column, Table
-from fdawidgets.datasets.reading.vocabulary import ARGUMENT, CALENDAR, CURVE, says
+from fdawidgets.datasets.reading.vocabulary import ARGUMENT, CALENDAR, CURVE, YEAR, says
 from fdawidgets.datasets.reading.wide import (
     Request,
     argument_column,
@@ -68,7 +68,7 @@ def read_curves(
     -------
     CurveData
         `values` of shape (curves, points) on a rising `grid`, which is the union of the curves' points, with
-        NaN for gaps. Curves without values or without their response are left out, and named in `notices`.
+        NaN for gaps. Curves with under two values or with no response are left out, and named in `notices`.
     """
     check_choice(layout, "layout", (None, *LAYOUTS))
     request = Request(response, curve, argument, value, dayfirst)
@@ -115,11 +115,10 @@ def _with_grid_as_header(table: Table) -> Table:
     if table.header is not None or "header" in table.source.arguments or len(table.rows) < 2:
         return table
     first, rest = table.body[0].numbers, table.body[1:200].numbers
-    if (
-        np.isfinite(first).sum() < 3
-        or not is_monotone(first)
-        or find_owners(table.take(slice(200)), Request())
-    ):
+    if np.isfinite(first).sum() < 3 or not is_monotone(first):
+        return table
+    owners = find_owners(table, Request())
+    if owners and (owners.of_row == 0).sum() > 1:
         return table
     alike = [looks_designed(row) for row in rest]
     if looks_designed(first) and not any(alike) and (not is_whole(rest) or len(set(np.diff(first[1:]))) == 1):
@@ -137,7 +136,7 @@ def _choose_layout(table: Table, request: Request) -> tuple[str, Owners | None]:
     if request.value is not None or (request.curve is not None and request.argument is not None):
         return "long", None
     grid = find_grid(table, set())
-    if grid is None or (len(grid.columns) < 4 and (grid.prefix or len(table.valued) > len(grid.columns))):
+    if grid is None or len(grid.columns) < 3 or (grid.prefix == "v" and len(grid.columns) < 5):
         owners = find_owners(table, Request(curve=request.curve, argument=request.argument))
         if owners and _is_long(table, owners):
             return "long", owners
@@ -170,7 +169,13 @@ def _wide_layout(table: Table, grid: GridHeader | None, request: Request) -> str
     argument = argument_column(table)
     if request.curve is not None:
         return "rows"
-    if grid and (argument is None or argument in grid.columns or grid.is_months):
+    if grid and argument is None:
+        return "rows"
+    if grid and argument in grid.columns:
+        # V1, V2, ... or 0, 1, ... may only number the columns, the first of which is then the grid.
+        first_two = [looks_designed(table.body[:, column].numbers) for column in grid.columns[:2]]
+        return None if first_two == [True, False] and len(table.rows) > 4 and not grid.is_months else "rows"
+    if grid and grid.is_months and not says(table.headings[argument or 0], (ARGUMENT | CALENDAR) - YEAR):
         return "rows"
     if response_rows(table):
         return "columns"

@@ -35,9 +35,10 @@ def is_moment(text: str) -> bool:
 def place_moments(texts: Sequence[str], label: str, dayfirst: bool | None) -> tuple[Floats, str]:
     """Return days since the first date, or hours for times without a date, and a label that says so."""
     if all(CLOCK.fullmatch(text) for text in texts):
-        return np.array([_hours(text) for text in texts]), _("{label} (hours)", label=label)
+        return _running_on(np.array([_hours(text) for text in texts]), 24), _("{label} (hours)", label=label)
     texts = [_spell_in_digits(text) for text in texts]
-    if dayfirst is None and re.match(r"\d\d?\.", texts[0]):
+    told = dayfirst is not None
+    if not told and re.match(r"\d\d?\.", texts[0]):
         dayfirst = True  # Nobody writes month.day.year.
     readings = [_parse(texts, order) for order in ((True, False) if dayfirst is None else (dayfirst,))]
     whole = [moments for moments in readings if not moments.hasnans]
@@ -48,6 +49,8 @@ def place_moments(texts: Sequence[str], label: str, dayfirst: bool | None) -> tu
             text=brief(texts[max(int(moments.isna().argmax()) for moments in readings)]),
             label=label,
         )
+    if not told:
+        _check_year_last(texts, whole[0], label)
     if not whole[0].equals(whole[-1]):
         raise AmbiguousInputError(
             "The dates in '{label}', such as {text}, could be day-first or month-first. "
@@ -76,9 +79,27 @@ def place_months(texts: Sequence[str]) -> Floats | None:
     """Return month numbers, running on past 12 in a year from July to June; None if any is no month."""
     if not texts or not all(map(month_number, texts)):
         return None
-    numbers = np.array([month_number(text) for text in texts], dtype=float)
-    running = np.unwrap(numbers, period=12)
-    return running if (np.diff(running) > 0).all() and np.ptp(running) < 12 else numbers
+    return _running_on(np.array([month_number(text) for text in texts], dtype=float), 12)
+
+
+def _running_on(numbers: Floats, period: int) -> Floats:
+    """Carry hours past midnight, or months past December, if they then rise."""
+    steps = np.diff(numbers)
+    wraps = (steps < -period / 2) & (numbers[:-1] <= period)
+    return numbers + period * np.r_[0, wraps.cumsum()] if ((steps > 0) | wraps).all() else numbers
+
+
+def _check_year_last(texts: Sequence[str], moments: "pd.Series[pd.Timestamp]", label: str) -> None:
+    """Refuse dates like 24-01-13, 24-01-14 that lie closer together with the year first."""
+    if re.match(r"\d\d\D\d\d\D\d\d(?!\d)", texts[0]):
+        other = _parse([f"20{text}" for text in texts], dayfirst=True)
+        if not other.hasnans and 10 * (other.max() - other.min()) < moments.max() - moments.min():
+            raise AmbiguousInputError(
+                "The dates in '{label}', such as {text}, seem to start with the year. Write the year with "
+                "four digits or, if it comes last, pass dayfirst=True or dayfirst=False.",
+                label=label,
+                text=texts[0],
+            ).settled_by("dayfirst")
 
 
 def _spell_in_digits(text: str) -> str:

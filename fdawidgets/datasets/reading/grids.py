@@ -18,6 +18,7 @@ _AFFIXED = re.compile(
     r"(?P<prefix>\D*?)(?P<number>[-−]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)(?P<suffix>.*)", re.S
 )
 _R_DATE = re.compile(r"X\d{4}\.\d\d\.\d\d")
+_NO_UNIT = {"", "st", "nd", "rd", "th"}
 _DATES, _MONTHS = "<dates>", "<months>"
 
 
@@ -41,7 +42,7 @@ class GridHeader:
     @property
     def suffixes(self) -> list[str]:
         matches = (_AFFIXED.fullmatch(self.table.headings[column]) for column in self._worded)
-        return sorted({match["suffix"].strip(" _.()[]") for match in matches if match} - {""})
+        return sorted({match["suffix"].strip(" _.()[]") for match in matches if match} - _NO_UNIT)
 
     @property
     def _worded(self) -> list[int]:
@@ -53,7 +54,7 @@ class GridHeader:
         table = self.table
         texts = [table.headings[column] for column in self.columns]
         if self.is_dates:
-            return place_moments([text.removeprefix("X") for text in texts], _("Date"), dayfirst)
+            return place_moments([text.removeprefix("X") for text in texts], "t", dayfirst)
         if (months := place_months(texts)) is not None:
             return months, _("Month")
         if len(self.rivals) == len(self.columns) or len({fold(suffix) for suffix in self.suffixes}) > 1:
@@ -93,7 +94,10 @@ def find_grid(table: Table, taken: set[int | None]) -> GridHeader | None:
     plain = prefix in ("", _DATES, _MONTHS) and len(columns) > 2
     if len(columns) < 2 or (not plain and 2 * len(columns) < len(set(table.valued) - taken) - 1):
         return None
-    return GridHeader(table, columns, prefix, ranked[1][1])
+    header = GridHeader(table, columns, prefix, ranked[1][1])
+    # Headings such as 0-5, 5-10 or 2020Q1, 2020Q2 only put the points in order.
+    suffixes = [] if header.is_dates else header.suffixes
+    return None if len(suffixes) > 1 and all(re.search(r"\d", suffix) for suffix in suffixes) else header
 
 
 def _split(heading: str, mark: str) -> tuple[str, float]:

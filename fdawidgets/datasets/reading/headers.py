@@ -21,7 +21,11 @@ def is_monotone(numbers: Floats) -> bool:
 
 def is_counting(numbers: Floats) -> bool:
     """Tell whether `numbers` are 0, 1, 2, ... or 1, 2, 3, ..."""
-    return len(numbers) > 1 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+    return (
+        len(numbers) > 1
+        and numbers[0] in (0, 1)
+        and np.array_equal(numbers, numbers[0] + np.arange(len(numbers)))
+    )
 
 
 def is_whole(numbers: Floats) -> bool:
@@ -78,6 +82,8 @@ def is_units_row(row: Cells, below: Cells) -> bool:
     if holds_values(row.kinds).any() or _COMMENT.match(row[:1].texts()[0]):
         return False
     texts = [text for text in row.texts() if text]
+    if any(text.strip("-") for text in row[row.kinds == GAP].texts()) and TEXT not in row.kinds[1:]:
+        return False
     over_values = (row.kinds == TEXT) & holds_values(below.kinds).any(axis=0)
     return bool(texts) and (all(map(is_unit, texts)) or over_values[1:].any())
 

@@ -72,6 +72,8 @@ def read_table(
         table = _aligned(table, kept, None if top is None else lengths[top], separator)
     if decimal is None and separator != ",":
         check_thousands(table.body)
+        if table.header is not None:
+            check_thousands(table.header[:, None])
     return _without_empty_columns(table)
 
 

@@ -12,7 +12,7 @@ from fdawidgets.datasets.reading.loading import Source, read_table
 from fdawidgets.datasets.reading.problems import AmbiguousInputError, missing_rows, quoted
 from fdawidgets.datasets.reading.table import Column, Table
 from fdawidgets.datasets.reading.vocabulary import ARGUMENT, CALENDAR, stem
-from fdawidgets.messages import InputError
+from fdawidgets.messages import InputError, _
 
 
 def read_points(
@@ -61,13 +61,16 @@ def read_points(
     if not kept.any():
         raise InputError("No row has a number in both of {names}.", names=table.listed([across, up]))
     check_points(int(kept.sum()))
+    notices = [*table.notices, *missing_rows(table.rows[~kept])]
+    if table.header is None and x is None and table.index == 0 and across != 0:
+        notices.append(_("The first column is taken to number the rows."))
     return PointData(
         places[kept],
         heights[kept],
         x_label,
         table.label(up, "y"),
         PurePath(table.source.source or "").name,
-        notices=(*table.notices, *missing_rows(table.rows[~kept])),
+        notices=tuple(notices),
         origin=table.origin(
             {"x": x, "y": y, "dayfirst": dayfirst}, {"x": table.names[across], "y": table.names[up]}
         ),

@@ -26,6 +26,7 @@ SPACES = " "
 # Commas and spaces also occur inside cells, so the other separators count for more.
 _SEPARATOR_WEIGHTS = {"\t": 3, ";": 3, "|": 3, ",": 1, SPACES: 1}
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?: [(\[][^()\[\]]*[)\]]| \d\d?:\d\d\S*)?)')
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SAMPLE_ROWS = 200
 
 
@@ -79,10 +80,12 @@ def decode(content: bytes | str, encoding: str | None) -> str:
             ) from error
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if match is None:
+    # Nearly any bytes are valid Windows-1252, and a short table has too little prose to rank the matches by.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10)
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    if match is None or 4 * str(match).count("\0") > len(str(match)):
         raise AmbiguousInputError(
-            "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as xlsx, or pass encoding=."
+            "The file's encoding is not recognised. Save it as xlsx or UTF-8, or name it with encoding=."
         ).settled_by("encoding")
     return str(match)
 

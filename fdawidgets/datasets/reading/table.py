@@ -97,7 +97,7 @@ class Table:
             if self.header is None:
                 if column == 0 and is_counting(numbers) and len(self.names) > 2:
                     return column if is_monotone(self.body[:, 1].numbers) else None
-            elif stem(heading) in INDEX - {"id", "n"} or (column == 0 and not heading):
+            elif stem(heading) in INDEX - {"n"} or (column == 0 and not heading):
                 if len(np.unique(numbers)) == len(numbers):
                     return column
             elif stem(heading) in INDEX and is_counting(numbers):
@@ -117,7 +117,8 @@ class Table:
     def find(self, wanted: Column, argument: str) -> int:
         """Return the column with this name, whatever its case and unit, or at this position from 0."""
         name = str(wanted).strip()
-        if name in self.names and (isinstance(wanted, str) or self.source.understood.get("decimal") is None):
+        from_frame = not self.source.understood  # Only a DataFrame has integers as names.
+        if name in self.names and (isinstance(wanted, str) or from_frame):
             return self.names.index(name)
         if isinstance(wanted, Integral) and 0 <= int(wanted) < len(self.names):
             return int(wanted)
@@ -178,13 +179,14 @@ class Table:
 
     def cleaned(self) -> "Table":
         """Return the table without its units row, comments, totals and footnotes."""
-        table = self
+        table, notes = self, []
         if self.header is not None and len(self.rows) > 1 and is_units_row(self.body[0], self.body[1:20]):
-            table = replace(self.take(slice(1, None)), units=tuple(self.body[0].texts()))
+            units = tuple(text if is_unit(text) else "" for text in self.body[0].texts())
+            table = replace(self.take(slice(1, None)), units=units)
+            notes = [] if any(units) else [self.rows[0]]
         comments, others = find_asides(table.body, self.headings)
-        if len(others):
-            rows = listing(table.rows[others])
-            notice = _("Rows left out as totals, notes or repeated headers: {rows}.", rows=rows)
+        if notes := [*notes, *table.rows[others]]:
+            notice = _("Rows left out as totals, notes or repeated headers: {rows}.", rows=listing(notes))
             table = replace(table, notices=(*table.notices, notice))
         if len(comments) or len(others):
             table = table.take(np.delete(np.arange(len(table.rows)), np.r_[comments, others]))

@@ -1,5 +1,6 @@
 """Curves in rows, and curves in columns."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -124,9 +125,11 @@ def read_columns(table: Table, request: Request) -> Found:
         if kind not in (TEXT, MOMENT) and column not in (argument, table.index)
     ]
     notices = []
-    if summaries := [column for column in columns if stem(table.headings[column]) in SUMMARY]:
-        columns = sorted(set(columns) - set(summaries))
-        notices.append(_("Columns left out as totals or means: {names}.", names=table.listed(summaries)))
+    if asides := _columns_beside_curves(points, argument, columns):
+        columns = sorted(set(columns) - set(asides))
+        notices.append(
+            _("Columns left out as totals or copies of the grid: {names}.", names=table.listed(asides))
+        )
     check_curve_values(len(columns), len(points.rows))
     if argument is None:
         grid, grid_label = np.arange(1.0, len(points.rows) + 1), "t"
@@ -160,7 +163,7 @@ def argument_column(table: Table) -> int | None:
     """Return the column that would be the grid of curves in columns, if one stands out."""
     dated = [column for column in table.valued if table.kinds[column] == MOMENT]
     named = table.columns_saying(ARGUMENT | CALENDAR, table.valued)
-    if len(dated or named) == 1:
+    if len({stem(table.headings[column]) for column in dated or named}) == 1:
         return (dated or named)[0]
     first = table.valued[: 2 if table.index == 0 else 1]
     running = [column for column in first if is_monotone(table.body[:, column].numbers)]
@@ -180,6 +183,33 @@ def response_rows(table: Table) -> list[str]:
     """Return the names of the rows that could be the response of curves in columns."""
     argument = argument_column(table)
     return [] if argument is None else table.body[_labelled_rows(table, argument), argument].texts()
+
+
+def _columns_beside_curves(table: Table, argument: int | None, columns: list[int]) -> list[int]:
+    """Return the columns of totals, and those that give the grid again, perhaps in another unit."""
+    totals = [column for column in columns if stem(table.headings[column]) in SUMMARY]
+    if argument is None:
+        return totals
+    words = [re.sub(r"[\d_.].*", "", stem(heading)).strip() for heading in table.headings]
+    grids = [
+        column
+        for column in columns
+        if words[column] in ARGUMENT | CALENDAR
+        and (
+            table.headings[column] == table.headings[argument]
+            or looks_designed(table.body[:, column].numbers)
+        )
+    ]
+    places = table.body[:, argument].numbers
+    for column in grids:
+        copy = np.array_equal(table.body[:, column].numbers, places, equal_nan=True)
+        if words[column] == words[argument] and column > argument + 1 and not copy:
+            raise InputError(
+                "'{name}' seems to be a second grid. Put curves that have their own points in long form: one "
+                "row for each curve and point.",
+                name=table.names[column],
+            )
+    return sorted(totals + grids)
 
 
 def _labelled_rows(table: Table, argument: int | None) -> Mask:
