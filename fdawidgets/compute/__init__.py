@@ -50,5 +50,11 @@ from fdawidgets.compute.validation import cross_validate as cross_validate
 from fdawidgets.compute.validation import cross_validate_many as cross_validate_many
 from fdawidgets.compute.validation import generate_folds as generate_folds
 from fdawidgets.compute.validation import penalized_path as penalized_path
+from fdawidgets.compute.validation import shuffled as shuffled
 from fdawidgets.compute.waves import Waves as Waves
 from fdawidgets.compute.waves import cut_waves as cut_waves
+from fdawidgets.compute.truth import true_error as true_error
+from fdawidgets.compute.truth import truly_best_lam as truly_best_lam
+from fdawidgets.compute.features import response_shares as response_shares
+from fdawidgets.compute.features import rms_gap as rms_gap
+from fdawidgets.compute.features import steepest_rise as steepest_rise

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -136,6 +136,12 @@ class KnotSearch:
             if self.method == "adaptive" and idle == _PATIENCE:
                 return
 
+    def final(self, path: Sequence[KnotStep]) -> SplineFit:
+        """Return the method's answer after `path`, the start and its steps, as `KnotSelection.final`."""
+        if self.method == "greedy":
+            return self.fit(np.unique(path[-1].knots))
+        return path[stopping_step(path)].fit
+
     def average(self, *, seed: int = 0) -> AveragedSpline:
         """Return the mean of many plausible splines, whose knots are drawn from the candidates."""
         return average_splines(self.points, self.candidates, self.degree, as_count(seed, "seed", 0))
@@ -265,8 +271,7 @@ def select_knots(
     seed = as_count(seed, "seed", 0)
     search = KnotSearch(x, y, method, degree, candidates)
     path = (search.start(), *search.steps(max_steps=max_steps))
-    final = search.fit(np.unique(path[-1].knots)) if method == "greedy" else path[stopping_step(path)].fit
-    return KnotSelection(final, path[0], path[1:], search, seed)
+    return KnotSelection(search.final(path), path[0], path[1:], search, seed)
 
 
 def stopping_step(steps: Iterable[KnotStep]) -> int:

@@ -23,8 +23,6 @@ from fdawidgets.widgets.kit.theme import show, style_sheet, styled
 if TYPE_CHECKING:
     import pandas as pd
 
-_MAIN_PANELS = 2
-
 
 class View(ipywidgets.VBox):
     """A widget. Subclasses name their model and panels, and declare controls, prompt and readout.
@@ -42,7 +40,8 @@ class View(ipywidgets.VBox):
 
     MODEL: ClassVar[type[Model[Any]]]
     PANELS: ClassVar[Mapping[str, Callable[[Any], Panel]]]
-    """The first two are the main pictures, above the readout."""
+    MAIN_PANELS: ClassVar[int] = 2
+    """How many of the first panels stand above the readout. Of three, the first is the tall one."""
 
     def __init__(
         self,
@@ -134,9 +133,9 @@ class View(ipywidgets.VBox):
         boxes = [panel.box for panel in self.panels.values()]
         self._pictures = ipywidgets.VBox(
             [
-                styled(ipywidgets.Box(boxes[:_MAIN_PANELS]), "fda-panels", "fda-main"),
+                styled(ipywidgets.Box(boxes[: self.MAIN_PANELS]), "fda-panels", "fda-main"),
                 self._words,
-                styled(ipywidgets.Box(boxes[_MAIN_PANELS:]), "fda-panels"),
+                styled(ipywidgets.Box(boxes[self.MAIN_PANELS :]), "fda-panels"),
             ]
         )
         top = [styled(ipywidgets.HTML(invitation), "fda-prompt"), self.folds.bar, self._progress.box]

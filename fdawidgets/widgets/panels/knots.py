@@ -1,0 +1,172 @@
+"""The KnotStepper's pictures of the search: its candidates, its history, and the choice of λ."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fdawidgets.messages import _
+from fdawidgets.models.knot_run import MOST_STEPS, KnotResult
+from fdawidgets.models.knots import KnotModel
+from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.panel import Chart
+from fdawidgets.widgets.kit.smoothing import GcvChart
+from fdawidgets.widgets.kit.theme import Role, show
+from fdawidgets.widgets.panels.knot_fit import AlongX, position
+
+_SCORES = {"greedy": _("correlation"), "adaptive": _("charged GCV")}
+_BARS = 33
+
+
+class CandidateChart(AlongX):
+    def __init__(self, model: KnotModel) -> None:
+        super().__init__(model, "")
+        self.scores = self.dots("fit", _("candidates"), size=4)
+        self.winner = self.markers("chosen", shape="diamond", size=110)
+
+    def draw(self, result: KnotResult) -> None:
+        step, method = result.scored, self.model.method
+        self.retitle(
+            _("Candidates at step {step}", step=result.step)
+            if result.step
+            else _("Candidates for one more knot")
+        )
+        self.set_x_axis(result)
+        self.y.name(_SCORES[method])
+        self.scores.set(step.candidates, step.scores)
+        if step.winner is None:
+            self.winner.clear()
+            self.note = _("Working…") if result.pending else _("No further knot can be scored.")
+            self.description = ""
+            if not result.pending:
+                self.y.cover(0, 1)
+            return
+        score = step.scores[step.candidates == step.winner][0]
+        # Late in a run the scores differ only in digits that no axis has room for.
+        self.y.cover(step.scores, score * (0.999 if method == "greedy" else 1.01), snap=True, pad=0.06)
+        self.winner.set(step.winner, score)
+        where = position(self.model, step.winner)
+        self.winner.label = (
+            _("highest: {position}", position=where)
+            if method == "greedy"
+            else _("lowest: {position}", position=where)
+        )
+        self.description = _(
+            "Of {count} candidates, the one at {position} wins, with a score of {score}.",
+            count=len(step.candidates),
+            position=where,
+            score=text.number(score, 4),
+        )
+
+
+class KnotGcvChart(GcvChart):
+    def __init__(self, model: KnotModel) -> None:
+        super().__init__(model)
+        self.curve.label = None
+        self.true = self.line("truth", _("truly best λ"))
+
+    def draw(self, result: KnotResult) -> None:
+        super().draw(result)
+        if result.true_lam is None or not self.model.truth:
+            self.true.clear()
+        else:
+            self.true.vertical(result.true_lam)
+            self.description += " " + _("The truly best λ is {lam}.", lam=text.number(result.true_lam, 2))
+
+
+class PathChart(Chart):
+    """One figure of each step, against the number of knots placed."""
+
+    def __init__(self, model: KnotModel, title: str, role: Role, **options: Any) -> None:
+        super().__init__(model, title, _("knots placed"), **options)
+        self.ahead = self.line(role, _("steps to come"), width=1.4, dash="solid", opacity=0.4)
+        self.taken = self.line(role, _("steps taken"), dash="solid", width=2.6)
+        self.fixed = self.line("baseline", _("fixed rule"))
+        self.stop = self.line("guide", _("stop: lowest charged GCV"), width=2)
+        self.present = self.markers("chosen", _("present step"))
+
+    def draw_path(self, result: KnotResult, values: ArrayLike, fixed: float) -> None:
+        counts, values = np.array([len(step.knots) for step in result.path]), np.asarray(values)
+        # The axes wait for the rest of the run, so that they move once.
+        if not result.pending:
+            last = counts[0] + MOST_STEPS if self.model.method == "greedy" else counts[-1]
+            self.x.cover(0, max(last, 1), whole=True, pad=0.02)
+            self.y.cover(values, fixed, snap=True)
+        self.ahead.set(counts, values) if len(counts) > result.step + 1 else self.ahead.clear()
+        self.taken.set(counts[: result.step + 1], values[: result.step + 1])
+        self.fixed.horizontal(fixed) if self.model.fixed_rule else self.fixed.clear()
+        self.stop.clear() if result.pending else self.stop.vertical(counts[result.stop])
+        self.present.set(counts[result.step], np.clip(values[result.step], *self.y.limits))
+
+
+class HistoryChart(PathChart):
+    def __init__(self, model: KnotModel) -> None:
+        super().__init__(model, _("Score, knot by knot"), "fit")
+
+    def draw(self, result: KnotResult) -> None:
+        greedy = self.model.method == "greedy"
+        self.y.name(_SCORES[self.model.method])
+        scores = [step.score for step in result.path]
+        self.draw_path(result, scores, result.fixed.correlation if greedy else result.fixed.charged_gcv)
+        self.description = _(
+            "The score is {score} at step {step}. The charged GCV is lowest at step {stop}.",
+            score=text.number(scores[result.step], 4),
+            step=result.step,
+            stop=text.NOTHING if result.pending else result.stop,
+        )
+
+
+class ErrorChart(PathChart):
+    def __init__(self, model: KnotModel) -> None:
+        super().__init__(
+            model, _("True error, knot by knot"), "truth", y_label=_("mean squared error"), log_y=True
+        )
+
+    def draw(self, result: KnotResult) -> None:
+        show(self.box, result.fixed_error is not None and self.model.truth)
+        if result.fixed_error is None:
+            for series in self.series:
+                series.clear()
+            self.x.cover(0, 1)
+            self.y.cover(1)
+            self.description = _("The true curve is not known.")
+            return
+        self.draw_path(result, result.errors, result.fixed_error)
+        self.description = _(
+            "The true error is {error} at step {step}; the fixed rule's is {fixed}.",
+            error=text.number(result.errors[result.step]),
+            step=result.step,
+            fixed=text.number(result.fixed_error),
+        )
+
+
+class PlausibleChart(AlongX):
+    def __init__(self, model: KnotModel) -> None:
+        super().__init__(model, _("Where knots are plausible"), "", _("knots a draw"))
+        self.bars = self.area("averaged", _("knots of the averaged splines"), opacity=0.7)
+        self.knots = self.markers("fit", _("present knots"), shape="triangle-up", size=60)
+
+    def draw(self, result: KnotResult) -> None:
+        show(self.box, self.model.averaged)
+        self.set_x_axis(result)
+        averaged, points = result.averaged, result.fit.points
+        if averaged is None:
+            self.y.cover(0, 1, pad=0)
+            self.bars.clear()
+            self.knots.clear()
+            self.note, self.description = _("Working…"), ""
+            return
+        heights, edges = np.histogram(
+            averaged.candidates, _BARS, (points.low, points.high), weights=averaged.shares
+        )
+        centres = (edges[:-1] + edges[1:]) / 2
+        self.y.cover(0, 1, heights, snap=True, pad=0)
+        self.bars.bars(centres, heights, 0.9 * (edges[1] - edges[0]))
+        self.knots.set(result.knots, 0)
+        self.description = _(
+            "The averaged splines have {count} knots on average, most often near {position}.",
+            count=text.fixed(averaged.shares.sum(), 1),
+            position=position(self.model, centres[heights.argmax()]) if heights.any() else text.NOTHING,
+        )
