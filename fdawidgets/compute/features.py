@@ -1,0 +1,58 @@
+"""Single figures that describe curves and their components."""
+
+from collections.abc import Generator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fdawidgets.compute.checks import Floats, frozen
+from fdawidgets.compute.components import Components
+from fdawidgets.compute.curves import Curves, as_response
+from fdawidgets.compute.regression import centre
+from fdawidgets.compute.smoothing import SmoothedCurves
+
+_BLOCK_POINTS = 10_000
+_PEAK_POINTS = 1001
+
+
+def response_shares(components: Components, y: ArrayLike) -> Floats:
+    """Return the share of y's variance that each component's score explains, (k,).
+
+    The scores are uncorrelated, so the first j shares add up to the R² of `fit_components` with j.
+    """
+    centred = centre(as_response(y, components.rebuild(0)))
+    scores = components.scores
+    effects = centred @ scores / np.linalg.norm(scores, axis=0)
+    return frozen((effects / (np.linalg.norm(centred) or 1)) ** 2)
+
+
+def rms_gap(one: Curves, other: Curves) -> float:
+    """Return the root mean square, over the domain, of the difference of two curves in one basis."""
+    gap = Curves(one.basis, one.coefficients - other.coefficients)
+    return float(np.sqrt(max(gap.inner(gap)[0, 0], 0) / one.basis.length))
+
+
+def steepest_rise(curve: Curves, start: float, end: float) -> tuple[float, float] | None:
+    """Return the place and height of the first derivative's highest inner peak, if it has one."""
+    t = np.linspace(start, end, _PEAK_POINTS)
+    slope = curve(t, 1)[0]
+    # A peak must stand clear of the rounding in a constant slope.
+    rises = np.diff(slope)
+    clear = 1e-10 * np.abs(slope).max()
+    peaks = np.flatnonzero((rises[:-1] >= 0) & (rises[1:] < 0) & (np.diff(rises) < -clear)) + 1
+    if not len(peaks):
+        return None
+    highest = peaks[slope[peaks].argmax()]
+    return float(t[highest]), float(slope[highest])
+
+
+def generate_rms_residual(curves: SmoothedCurves, row: int) -> Generator[float, None, float]:
+    """Yield the share done, and return the root mean square of one curve's residuals."""
+    points, values = curves.measured(row)
+    total = 0.0
+    for start in range(0, len(points), _BLOCK_POINTS):
+        if start:
+            yield start / len(points)
+        block = slice(start, start + _BLOCK_POINTS)
+        total += np.sum((values[block] - curves[row](points[block])[0]) ** 2)
+    return float(np.sqrt(total / len(points)))
