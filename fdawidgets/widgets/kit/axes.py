@@ -29,6 +29,7 @@ class Axis:
             label_offset="34px",
         )
         self.room = 0
+        self.most_steps = 6  # between ticks; a low chart has room for fewer
         self._ticks: dict[float, str] = {}
 
     @property
@@ -59,7 +60,7 @@ class Axis:
         if high - low <= 1e-12 * max(abs(low), abs(high)):
             reach = 0.5 if whole or self.log else abs(low) / 10 or 1
             low, high = low - reach, high + reach
-        step = _round_step(high - low, 6)
+        step = _round_step(high - low, self.most_steps)
         if whole or self.log:
             step = max(step, 1)
         elif self.widget.side == "bottom" and len(self._tick_label(high, step, max(-low, high))) > 7:
@@ -73,12 +74,13 @@ class Axis:
 
     def fix(self, low: float, high: float, ticks: Mapping[float, str]) -> None:
         """Set the limits and labelled ticks outright, in the scale's units."""
+        # Sent first and alone: bqplot redraws moved ticks a moment later, with the labels that it knew then.
+        self.widget.tick_labels = {_as_javascript(tick): label for tick, label in ticks.items()}
         with self.scale.hold_sync():
             self.scale.min, self.scale.max = low, high
         if ticks != self._ticks:
             self._ticks = dict(ticks)
             with self.widget.hold_sync():
-                self.widget.tick_labels = {_as_javascript(tick): label for tick, label in ticks.items()}
                 self.widget.tick_values = np.array(list(ticks), dtype=float)
                 if self.widget.side == "left":
                     longest = max([4, *map(len, ticks.values())])
