@@ -19,9 +19,6 @@ from fdawidgets.messages import InputError
 
 # With fewer residual degrees of freedom than this, a fit all but interpolates.
 _SPARE_DF = 0.5
-# The solver ignores free columns that are tiny beside the largest. A heavy intercept column widens
-# that to the rounding left in, say, the integrals of curves that all have the same mean.
-_INTERCEPT_WEIGHT = 1e3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -131,13 +128,24 @@ class PenalizedProblem:
         axes, n = principal_axes(curves), len(curves)
         # The domain's length times the curves' standard deviation on [0, 1]: it frees λ of units.
         unit = math.sqrt(self.basis.length * np.sum(axes.spreads**2) / (n - 1))
-        loadings = axes.functions.coefficients @ curves.basis.inner(self.basis)
-        design = axes.unit_scores @ (loadings * (axes.spreads[:, None] / unit))
+        span, s, vt = axes.spanned_in(self.basis)
+        loadings = s[:, None] * vt @ self.basis.orthonormalizer @ self.basis.gram
         free, penalized = self.basis.ridge_form
+        # Curves that all have the same integral say nothing of β's level: keep the free directions that
+        # they do see, scaled so that the solver cannot mistake rounding for one more.
+        seen, sizes, turn = np.linalg.svd(loadings @ free, full_matrices=False)
+        real = sizes > axes.floor * math.sqrt(self.basis.length)
+        free, seen = free @ turn[real].T / sizes[real], seen[:, real]
+        # The rows are the intercept, the dimensions that the basis sees, and the rest of y.
+        response = centre(self.y)
+        effects = response @ span
+        free_columns = np.pad(seen, ((1, 1), (1, 0)))
+        free_columns[0, 0] = 1
         self.solver = RidgeSolver(
-            np.column_stack([np.full(n, _INTERCEPT_WEIGHT), design @ free]),
-            design @ penalized,
-            centre(self.y),
+            free_columns,
+            np.pad(loadings @ penalized / unit, ((1, 1), (0, 0))),
+            np.array([0, *effects, np.linalg.norm(response - span @ effects)]),
+            n=n,
         )
         if self.solver.free_rank >= n:
             raise InputError(
@@ -145,7 +153,7 @@ class PenalizedProblem:
                 "Use more curves, or a Fourier or indicator basis for β.",
                 count=n,
             )
-        self._to_slope = np.column_stack([np.zeros(self.basis.size), free, penalized]) / unit
+        self._to_slope = np.column_stack([np.zeros(self.basis.size), free, penalized / unit])
 
     @cached_property
     def gcv_curve(self) -> GcvCurve:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fdawidgets.compute.bases import Basis
 from fdawidgets.compute.checks import Floats, as_count, as_floats, frozen
 from fdawidgets.compute.curves import Curves, as_curves
 from fdawidgets.compute.tables import table
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 # Spread below these shares of the curves' whole spread, or of their size, is rounding.
-NEGLIGIBLE_SPREAD = 1e-10
+_NEGLIGIBLE_SPREAD = 1e-10
 _NEGLIGIBLE_SIZE = 1e-13
 _TIE = 1e-6
 
@@ -104,6 +105,21 @@ class PrincipalAxes(NamedTuple):
     unit_scores: Floats
     spreads: Floats
     functions: Curves
+    floor: float  # a spread below this is rounding
+
+    def seen_by(self, functions: Curves) -> tuple[Floats, Floats, Floats]:
+        """Return the SVD of the centred curves' projections onto functions of unit norm, less rounding."""
+        loadings = self.spreads[:, None] * self.functions.inner(functions)
+        u, s, vt = np.linalg.svd(loadings, full_matrices=False)
+        real = s > self.floor
+        return self.unit_scores @ u[:, real], s[real], vt[real]
+
+    def spanned_in(self, basis: Basis) -> tuple[Floats, Floats, Floats]:
+        """Return `seen_by` for a whole orthonormalised basis, which must see something."""
+        span, s, vt = self.seen_by(Curves(basis, basis.orthonormalizer))
+        if not len(s):
+            raise InputError("No function of this basis can tell the curves apart. Try a larger basis.")
+        return span, s, vt
 
 
 def principal_axes(curves: Curves) -> PrincipalAxes:
@@ -112,15 +128,14 @@ def principal_axes(curves: Curves) -> PrincipalAxes:
         raise InputError("Components need at least 2 curves, and have {count}.", count=len(curves))
     coordinates = curves.coefficients @ (basis.gram @ basis.orthonormalizer)
     u, spreads, vt = np.linalg.svd(coordinates - coordinates.mean(axis=0), full_matrices=False)
-    floor = max(NEGLIGIBLE_SPREAD * spreads[0], _NEGLIGIBLE_SIZE * float(np.linalg.norm(coordinates)))
+    floor = max(_NEGLIGIBLE_SPREAD * spreads[0], _NEGLIGIBLE_SIZE * float(np.linalg.norm(coordinates)))
     rank = min(int(np.count_nonzero(spreads > floor)), len(curves) - 1)
     if not rank:
         raise InputError("The curves are all the same, so nothing in them can vary with anything else.")
     functions = vt[:rank] @ basis.orthonormalizer
     signs = _signs(Curves(basis, functions))
-    return PrincipalAxes(
-        curves.mean(), u[:, :rank] * signs, spreads[:rank], Curves(basis, functions * signs[:, None])
-    )
+    signed = Curves(basis, functions * signs[:, None])
+    return PrincipalAxes(curves.mean(), u[:, :rank] * signs, spreads[:rank], signed, float(floor))
 
 
 def component_labels(count: int) -> tuple[str, ...]:

@@ -13,14 +13,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from fdawidgets.compute.bases import Basis, as_basis
 from fdawidgets.compute.checks import Floats, Indices, as_count, check_choice, frozen
-from fdawidgets.compute.components import NEGLIGIBLE_SPREAD, principal_axes
+from fdawidgets.compute.components import principal_axes
 from fdawidgets.compute.curves import Curves, as_response
 from fdawidgets.compute.elimination import RULES, EliminationPath, Eliminations, Target, eliminate_stack
 from fdawidgets.compute.pool import Pool, PoolPlan
 from fdawidgets.compute.progress import tracked
-from fdawidgets.compute.regression import FunctionRegression, Regression, adjust, fit_functions
+from fdawidgets.compute.regression import FunctionRegression, Regression, adjust, least_squares
 from fdawidgets.compute.tables import table
-from fdawidgets.messages import InputError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -151,8 +150,8 @@ class ProjectionSearch:
         """Return the regression on any pool functions, given by their numbers."""
         numbers = self.pool.as_members(members)
         labels = [f"#{number}" for number in numbers]
-        functions = self.pool.functions(numbers)
-        return fit_functions(self._space.curves, self._space.y, functions, labels=labels, searched=True)
+        space, functions = self._space, self.pool.functions(numbers)
+        return least_squares(space.axes, space.curves, space.y, functions, labels, searched=True)
 
     def to_frame(self) -> DataFrame:
         """Return the history, one row a subset."""
@@ -252,17 +251,11 @@ class _SearchSpace:
 
     def __init__(self, curves: Curves, y: Floats, basis: Basis, rule: str) -> None:
         self.curves, self.y, self._rule = curves, y, rule
-        axes = principal_axes(curves)
-        loadings = axes.functions.inner(Curves(basis, basis.orthonormalizer))
-        u, s, vt = np.linalg.svd(axes.spreads[:, None] * loadings, full_matrices=False)
-        self._floor = NEGLIGIBLE_SPREAD * float(axes.spreads[0])
-        self.rank = int(np.count_nonzero(s > self._floor))
-        if not self.rank:
-            raise InputError("No function of this basis can tell the curves apart. Try a larger basis.")
-        self._loadings = s[: self.rank, None] * vt[: self.rank]
-        self.target = Target.within(axes.unit_scores @ u[:, : self.rank], y)
+        self.axes = principal_axes(curves)
+        span, s, vt = self.axes.spanned_in(basis)
+        self.rank, self.target, self._loadings = len(s), Target.within(span, y), s[:, None] * vt
 
     def eliminate(self, pool: Pool, members: Indices) -> Eliminations:
         count, size = members.shape
         coordinates = pool.coordinates(members.T.ravel()).reshape(size, count, -1)
-        return eliminate_stack(self._loadings @ coordinates.mT, self.target, self._rule, self._floor)
+        return eliminate_stack(self._loadings @ coordinates.mT, self.target, self._rule, self.axes.floor)

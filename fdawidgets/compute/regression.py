@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fdawidgets.compute.checks import Floats, frozen
-from fdawidgets.compute.components import NEGLIGIBLE_SPREAD
+from fdawidgets.compute.components import PrincipalAxes, principal_axes
 from fdawidgets.compute.curves import Curves, as_curves, as_response, table_points
 from fdawidgets.compute.tables import table
 from fdawidgets.messages import InputError, _
@@ -164,29 +164,38 @@ def fit_functions(
     Degrees of freedom follow the rank, so dependent functions cost nothing. With no function the model is
     the mean. Say `searched=True` when y had a part in choosing them: the model then has no band.
     """
-    y = as_response(y, curves)
-    basis = as_curves(functions).basis
-    centred = Curves(curves.basis, curves.coefficients - curves.mean().coefficients)
-    sizes = np.sqrt(_squared_norms(functions))
+    response = as_response(y, curves)
+    return least_squares(principal_axes(curves), curves, response, as_curves(functions), labels, searched)
+
+
+def least_squares(
+    axes: PrincipalAxes,
+    curves: Curves,
+    y: Floats,
+    functions: Curves,
+    labels: Sequence[str] | None,
+    searched: bool,
+) -> FunctionRegression:
+    """Do `fit_functions` with the curves' axes at hand."""
+    basis, coefficients = functions.basis, functions.coefficients
+    sizes = np.sqrt(np.einsum("fk,fk->f", coefficients @ basis.gram, coefficients))
     sizes[sizes == 0] = 1
-    u, s, vt = np.linalg.svd(centred.inner(functions) / sizes, full_matrices=False)
-    # Half the floor of the components, so that the last of them always counts here.
-    spread = math.sqrt(_squared_norms(centred).sum() / curves.basis.size)
-    rank = int(np.count_nonzero(s > NEGLIGIBLE_SPREAD / 2 * spread))
+    span, s, vt = axes.seen_by(Curves(basis, coefficients / sizes[:, None]))
+    rank = len(s)
     if rank > len(y) - 2:
         raise InputError(
             "So many functions would fit any y on {count} curves exactly. Use at most {most}.",
             count=len(y),
             most=len(y) - 2,
         )
-    root = vt[:rank] / s[:rank, None] / sizes
-    weights = centre(y) @ u[:, :rank] @ root
+    root = vt / s[:, None] / sizes
+    weights = centre(y) @ span @ root
     return FunctionRegression(
         curves,
         y,
-        Curves(basis, weights @ functions.coefficients),
+        Curves(basis, weights @ coefficients),
         rank + 1,
-        None if searched else Curves(basis, root @ functions.coefficients),
+        None if searched else Curves(basis, root @ coefficients),
         functions,
         frozen(weights),
         tuple(f"f{k + 1}" for k in range(len(functions))) if labels is None else tuple(labels),
@@ -209,7 +218,3 @@ def r_squared(y: Floats, predictions: Floats) -> Floats:
 def adjust(r2: ArrayLike, n: int, df: ArrayLike) -> Floats:
     """Return the adjusted R² of a model with `df` degrees of freedom, the intercept included."""
     return 1 - (1 - np.asarray(r2)) * (n - 1) / (n - np.asarray(df))
-
-
-def _squared_norms(curves: Curves) -> Floats:
-    return np.einsum("ck,ck->c", curves.coefficients @ curves.basis.gram, curves.coefficients)

@@ -147,3 +147,23 @@ def test_a_search_gets_no_band_and_a_warning_under_its_table(random_curves):
             model.band(T)
     with pytest.raises(InputError, match="final model"):
         search.averaged.summary()
+
+
+@every_method
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("rank", [1, 2])
+def test_curves_of_low_rank_get_no_degrees_of_freedom_from_rounding(fit, seed, rank):
+    rng = np.random.default_rng(seed)
+    amounts = rng.normal(size=(20, rank))
+    curves = Curves(BSplineBasis(9), 5 + 1e-3 * amounts @ rng.normal(size=(rank, 9)))
+    y = amounts[:, 0] + rng.normal(size=20)
+    model = fit(curves, y)
+    assert model.df <= rank + 1 + 1e-9
+    assert 0 <= model.r2 <= sm.OLS(y, sm.add_constant(amounts)).fit().rsquared + 1e-9
+
+
+def test_a_basis_that_cannot_tell_the_curves_apart_is_refused():
+    curves = Curves(FourierBasis(5), np.outer(np.arange(6), [0, 0, 0, 1, 1]))
+    for fit in (fit_penalized, compute.select_projections):
+        with pytest.raises(InputError, match="larger basis"):
+            fit(curves, np.arange(6), FourierBasis(3))
