@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from fdawidgets.compute.solver import GcvCurve, RidgeSolver, gcv, scan_gcv
 from fdawidgets.messages import InputError
 
 _BLOCK_VALUES = 2_000_000
-_KEPT_VALUES = 15_000_000
+_KEPT_VALUES = 25_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -121,9 +121,9 @@ class _Smoother:
             )
         self._row_sets = _equal_rows(gaps) if gaps.any() else [np.arange(len(values))]
         self._design = basis(grid) if len(grid) * basis.size <= _BLOCK_VALUES else None
-        held = basis.size * sum(min(self._counts[rows[0]], basis.size) for rows in self._row_sets)
+        held = basis.size * np.minimum([self._counts[rows[0]] for rows in self._row_sets], basis.size)
         # Past this much memory, decomposing again is the lesser cost.
-        self._kept = list(self._decompose()) if held <= _KEPT_VALUES else None
+        self._kept = list(self._decompose(self._row_sets[: np.count_nonzero(held.cumsum() <= _KEPT_VALUES)]))
 
     def fit(self, lam: float | None) -> SmoothedCurves:
         lam = self.gcv_curve.best_lam if lam is None else as_lam(lam)
@@ -137,10 +137,12 @@ class _Smoother:
             )
         to_basis = np.hstack(self.basis.ridge_form)
         coefficients = np.empty((len(self.values), self.basis.size))
-        for rows, solver in self._groups():
-            coefficients[rows] = (to_basis @ solver.coefficients(lam)).T
-        df, score = self._score(np.array([lam]))
-        return SmoothedCurves(self.basis, coefficients, lam, float(df[0]), float(score[0]), self)
+        totals = np.zeros(2)
+        for group in self._groups():
+            coefficients[group.rows] = (to_basis @ group.solver.coefficients(lam)).T
+            totals += self._share(group, lam)
+        df, score = totals.tolist()
+        return SmoothedCurves(self.basis, coefficients, lam, df, score, self)
 
     @cached_property
     def gcv_curve(self) -> GcvCurve:
@@ -148,21 +150,24 @@ class _Smoother:
         return scan_gcv(self._score, min(lows), max(highs))
 
     def _score(self, lams: Floats) -> tuple[Floats, Floats]:
-        total_df, total = np.zeros(len(lams)), np.zeros(len(lams))
-        for rows, solver in self._groups():
-            df, sse = solver.df_and_sse(lams)
-            total_df += len(rows) * df
-            # A curve that every λ interpolates has no say in the choice.
-            if solver.n > solver.free_rank:
-                total += gcv(sse, df, solver.n)
-        return total_df / len(self.values), total
+        df, score = sum((self._share(group, lams) for group in self._groups()), np.zeros((2, len(lams))))
+        return df, score
 
-    def _groups(self) -> Iterable[_Group]:
-        return self._kept or self._decompose()
+    def _share(self, group: _Group, lam: ArrayLike) -> Floats:
+        """Return one group's part of the mean df and of the summed GCV."""
+        solver = group.solver
+        df, sse = solver.df_and_sse(lam)
+        # A curve that every λ interpolates has no say in the choice.
+        score = gcv(sse, df, solver.n) if solver.n > solver.free_rank else np.zeros_like(df)
+        return np.array([df * (len(group.rows) / len(self.values)), score])
 
-    def _decompose(self) -> Iterator[_Group]:
+    def _groups(self) -> Iterator[_Group]:
+        yield from self._kept
+        yield from self._decompose(self._row_sets[len(self._kept) :])
+
+    def _decompose(self, row_sets: list[Indices]) -> Iterator[_Group]:
         free, penalized = self.basis.ridge_form
-        for rows in tracked(self._row_sets):
+        for rows in tracked(row_sets):
             columns = np.flatnonzero(~np.isnan(self.values[rows[0]]))
             design, values = self._compress(rows, columns)
             yield _Group(rows, RidgeSolver(design @ free, design @ penalized, values, n=len(columns)))

@@ -44,11 +44,11 @@ def test_smoothing_matches_the_normal_equations_at_the_lowest_summed_gcv(kind, g
     assert curves.gcv <= curves.gcv_curve.gcv.min()
 
 
-def test_small_blocks_and_no_kept_decompositions_give_the_same_curves(monkeypatch):
+def test_small_blocks_and_few_kept_decompositions_give_the_same_curves(monkeypatch):
     values = noisy(gaps=0.2)
     expected = smooth(values, GRID, SPLINES)
     monkeypatch.setattr(smoothing, "_BLOCK_VALUES", 1)
-    monkeypatch.setattr(smoothing, "_KEPT_VALUES", 1)
+    monkeypatch.setattr(smoothing, "_KEPT_VALUES", 200)
     assert_allclose(smooth(values, GRID, SPLINES).coefficients, expected.coefficients, atol=1e-7)
 
 
