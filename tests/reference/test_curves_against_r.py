@@ -13,7 +13,7 @@ REFERENCE = json.loads(Path(__file__).with_name("curves.json").read_text())
 T = REFERENCE["new_t"]
 SAME_FORMULA = 1e-6
 # GCV is flat at its minimum, so λ is known to fewer digits than the score.
-AT_BEST_LAM = 1e-4
+AT_BEST_LAM = 1e-5
 # pca.fd and fRegress integrate with inprod, which stops at a relative change of 1e-4.
 FDA_INTEGRALS = 1e-3
 
