@@ -105,6 +105,11 @@ def assign_folds(curves: Curves, folds: int = 10, seed: int = 0) -> Indices:
     return frozen(assigned)
 
 
+def shuffled(y: ArrayLike, seed: int = 0) -> Floats:
+    """Return y in random order: a response with the same values that no curve can predict."""
+    return frozen(np.random.default_rng(as_count(seed, "seed", 0)).permutation(as_vector(y, "y")))
+
+
 def cross_validate(
     fit: Callable[[Curves, Floats], Predictor], curves: Curves, y: ArrayLike, folds: int = 10, seed: int = 0
 ) -> CrossValidation:

@@ -74,11 +74,13 @@ class GcvChart(Chart):
         self.x.cover(low, high, pad=0.02)
         self.y.cover(np.minimum(finite, _MOST_RISE * lowest or np.inf), snap=True)
         bottom, top = self.y.limits
-        self.curve.set(lams, np.minimum(curve.gcv, 2 * top - bottom))
+        self.curve.set(lams, np.where(np.isinf(curve.gcv), np.nan, np.minimum(curve.gcv, 2 * top - bottom)))
         self.best.vertical(curve.best_lam)
         self.present.set(np.clip(result.lam, low, high), np.clip(result.gcv, bottom, top))
         if result.gcv > top:
             self.note = _("The present GCV is above the chart.")
+        elif result.lam == 0:
+            self.note = _("λ = 0 is marked at the left edge.")
         self.description = _(
             "GCV is lowest at λ = {best}. The present λ = {lam} has GCV {gcv} and {df} degrees of freedom.",
             best=text.number(curve.best_lam),

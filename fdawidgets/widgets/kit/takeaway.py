@@ -15,26 +15,12 @@ from fdawidgets.widgets.kit.theme import styled
 _MOST_DOWNLOAD_CELLS = 5_000_000
 
 
-class Takeaway(Control):
-    """Code and links are made on request and withdrawn on the next change, so none is ever stale."""
+class Offer(Control):
+    """Buttons whose `offer` is made on request and withdrawn on the next change, so none is ever stale."""
 
-    def __init__(self, charts: Callable[[], list[Chart]]) -> None:
-        super().__init__("export", _("Take away"), "")
-        self._charts = charts
-        self._offered_for = None
-
-    def _build(self) -> ipywidgets.Widget:
-        self.offer = styled(ipywidgets.HTML(), "fda-offer")
-        self.picture = styled(ipywidgets.Dropdown(description=_("Figure")), "fda-choice", "fda-control")
-        self.buttons = {
-            "code": self._button(_("Show the code"), "code", lambda: self._present(self._code)),
-            "csv": self._button(_("Results as CSV"), "table", lambda: self._present(self._links)),
-            "png": self._button("PNG", "download", lambda: self._save("png")),
-            "svg": self._button("SVG", "download", lambda: self._save("svg")),
-        }
-        code, csv, png, svg = self.buttons.values()
-        row = styled(ipywidgets.Box([code, csv, self.picture, png, svg]), "fda-controls")
-        return ipywidgets.VBox([row, self.offer])
+    buttons: dict[str, ipywidgets.Button]
+    offer: ipywidgets.HTML
+    _offered_for: dict[str, object] | None = None
 
     def _button(self, label: str, icon: str, act: Callable[[], None]) -> ipywidgets.Button:
         button = ipywidgets.Button(description=label, icon=icon)
@@ -42,8 +28,6 @@ class Takeaway(Control):
         return button
 
     def _show(self, enabled: bool) -> None:
-        titles = {position: chart.title for position, chart in enumerate(self._charts())}
-        set_options(self.picture, titles, self.picture.value if self.picture.value in titles else 0)
         for button in self.buttons.values():
             button.disabled = self.model.result is None
         if self._offered_for != self.model.settings:
@@ -58,6 +42,30 @@ class Takeaway(Control):
                     raise error
             else:
                 self._offered_for, self.offer.value = self.model.settings, offer
+
+
+class Takeaway(Offer):
+    def __init__(self, charts: Callable[[], list[Chart]]) -> None:
+        super().__init__("export", _("Take away"), "")
+        self._charts = charts
+
+    def _build(self) -> ipywidgets.Widget:
+        self.offer = styled(ipywidgets.HTML(), "fda-offer")
+        self.picture = styled(ipywidgets.Dropdown(description=_("Figure")), "fda-choice", "fda-control")
+        self.buttons = {
+            "code": self._button(_("Show the code"), "code", lambda: self._present(self._code)),
+            "csv": self._button(_("Results as CSV"), "table", lambda: self._present(self._links)),
+            "png": self._button("PNG", "download", lambda: self._save("png")),
+            "svg": self._button("SVG", "download", lambda: self._save("svg")),
+        }
+        code, csv, png, svg = self.buttons.values()
+        row = styled(ipywidgets.Box([code, csv, self.picture, png, svg]), "fda-controls")
+        return ipywidgets.VBox([row, self.offer])
+
+    def _show(self, enabled: bool) -> None:
+        titles = {position: chart.title for position, chart in enumerate(self._charts())}
+        set_options(self.picture, titles, self.picture.value if self.picture.value in titles else 0)
+        super()._show(enabled)
 
     def _code(self) -> str:
         return tag("pre", safe(self.model.code()))
