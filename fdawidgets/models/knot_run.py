@@ -114,7 +114,7 @@ class KnotResult:
 
     @property
     def ratio_to_fixed_rule(self) -> float:
-        """The fit's true error over the fixed rule's or, where those are not known, its GCV over that one's."""
+        """The ratio of the two true errors or, where the truth is not known, of the two GCVs."""
         ours, theirs = self.gcv, self.fixed.gcv
         if self.error is not None and self.fixed_error is not None:
             ours, theirs = self.error, self.fixed_error

@@ -80,8 +80,8 @@ def _search_controls() -> list[Control]:
             "method",
             _("Method"),
             _(
-                "The published search takes the knot that correlates best, 100 times. The adaptive one charges "
-                "GCV two degrees of freedom a knot, moves earlier knots, and stops by itself."
+                "The published search takes the knot that correlates best, 100 times. The adaptive one "
+                "charges GCV two degrees of freedom a knot, moves earlier knots, and stops by itself."
             ),
             options={"greedy": _("published (greedy)"), "adaptive": _("adaptive")},
         ),

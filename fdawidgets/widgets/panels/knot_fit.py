@@ -18,7 +18,7 @@ from fdawidgets.widgets.kit.theme import styled
 _CURVE_POINTS = 300
 # Shares of the chart's height and width.
 _RAIL_HEIGHT, _LEAST_DRAG = 0.035, 0.004
-_MOST_RULES = 15
+_MOST_RULES, _MOST_LARGE_HANDLES = 15, 25
 
 
 class AlongX(Chart):
@@ -54,9 +54,7 @@ class FitChart(AlongX):
         self.newest = self.line("chosen", width=1.4)
         self.handles = self.markers(
             "fit",
-            _("knots"),
             shape="triangle-up",
-            size=130,
             stroke="var(--jp-layout-color0, #fff)",
             stroke_width=1,
             enable_move=True,
@@ -111,10 +109,10 @@ class FitChart(AlongX):
         places = self.model.places
         self.rules.vertical(places if len(places) <= _MOST_RULES else [])
         if result.step and not result.finished:
-            self.newest.label = _("this step's winner")
+            self.newest.label = _("winner")
             self.newest.vertical(result.scored.winner or 0.0)
         elif self.model.steps == 0 and self.model.by_hand:
-            self.newest.label = _("selected knot")
+            self.newest.label = _("selected")
             self.newest.vertical(places[self.model.selected - 1])
         else:
             self.newest.clear()
@@ -124,6 +122,7 @@ class FitChart(AlongX):
 
     def _draw_handles(self) -> None:
         bottom, top = self.y.limits
+        self.handles.mark.default_size = 130 if len(self.model.places) <= _MOST_LARGE_HANDLES else 50
         self._drawing = True
         try:
             self.handles.set(self.model.places, bottom + _RAIL_HEIGHT * (top - bottom))

@@ -23,6 +23,7 @@ _BARS = 33
 class CandidateChart(AlongX):
     def __init__(self, model: KnotModel) -> None:
         super().__init__(model, "")
+        self.y.most_steps = 4
         self.scores = self.dots("fit", _("candidates"), size=4)
         self.winner = self.markers("chosen", shape="diamond", size=110)
 
@@ -38,14 +39,14 @@ class CandidateChart(AlongX):
         self.scores.set(step.candidates, step.scores)
         if step.winner is None:
             self.winner.clear()
-            self.note = _("Working…") if result.pending else _("No further knot can be scored.")
-            self.description = ""
+            waiting = _("Take a step to see the candidates' scores.")
+            self.note = self.description = waiting if self.model.can_step else _("No knot can be added.")
             if not result.pending:
                 self.y.cover(0, 1)
             return
         score = step.scores[step.candidates == step.winner][0]
         # Late in a run the scores differ only in digits that no axis has room for.
-        self.y.cover(step.scores, score * (0.999 if method == "greedy" else 1.01), snap=True, pad=0.06)
+        self.y.cover(step.scores, score * (0.9999 if method == "greedy" else 1.001), snap=True, pad=0.06)
         self.winner.set(step.winner, score)
         where = position(self.model, step.winner)
         self.winner.label = (
@@ -64,7 +65,7 @@ class CandidateChart(AlongX):
 class KnotGcvChart(GcvChart):
     def __init__(self, model: KnotModel) -> None:
         super().__init__(model)
-        self.curve.label = None
+        self.curve.label, self.y.most_steps = None, 4
         self.true = self.line("truth", _("truly best λ"))
 
     def draw(self, result: KnotResult) -> None:
@@ -81,11 +82,11 @@ class PathChart(Chart):
 
     def __init__(self, model: KnotModel, title: str, role: Role, **options: Any) -> None:
         super().__init__(model, title, _("knots placed"), **options)
-        self.ahead = self.line(role, _("steps to come"), width=1.4, dash="solid", opacity=0.4)
-        self.taken = self.line(role, _("steps taken"), dash="solid", width=2.6)
+        self.ahead = self.line(role, _("to come"), width=1.4, dash="solid", opacity=0.4)
+        self.taken = self.line(role, _("so far"), dash="solid", width=2.6)
         self.fixed = self.line("baseline", _("fixed rule"))
-        self.stop = self.line("guide", _("stop: lowest charged GCV"), width=2)
-        self.present = self.markers("chosen", _("present step"))
+        self.stop = self.line("guide", _("stop"), width=2)
+        self.present = self.markers("chosen", _("present"))
 
     def draw_path(self, result: KnotResult, values: ArrayLike, fixed: float) -> None:
         counts, values = np.array([len(step.knots) for step in result.path]), np.asarray(values)
@@ -98,6 +99,7 @@ class PathChart(Chart):
         self.taken.set(counts[: result.step + 1], values[: result.step + 1])
         self.fixed.horizontal(fixed) if self.model.fixed_rule else self.fixed.clear()
         self.stop.clear() if result.pending else self.stop.vertical(counts[result.stop])
+        self.note = _("The stop is where GCV, charged for each chosen knot, is lowest.")
         self.present.set(counts[result.step], np.clip(values[result.step], *self.y.limits))
 
 
@@ -144,7 +146,7 @@ class ErrorChart(PathChart):
 
 class PlausibleChart(AlongX):
     def __init__(self, model: KnotModel) -> None:
-        super().__init__(model, _("Where knots are plausible"), "", _("knots a draw"))
+        super().__init__(model, _("Where knots are plausible"), "", _("knots per spline"))
         self.bars = self.area("averaged", _("knots of the averaged splines"), opacity=0.7)
         self.knots = self.markers("fit", _("present knots"), shape="triangle-up", size=60)
 
@@ -156,7 +158,7 @@ class PlausibleChart(AlongX):
             self.y.cover(0, 1, pad=0)
             self.bars.clear()
             self.knots.clear()
-            self.note, self.description = _("Working…"), ""
+            self.note = self.description = _("The average over knots has not been computed yet.")
             return
         heights, edges = np.histogram(
             averaged.candidates, _BARS, (points.low, points.high), weights=averaged.shares
