@@ -222,7 +222,8 @@ class ProjectionModel(ResponseModel[ProjectionResult], SteppingModel[ProjectionR
         history = self._outcome(self._milestone_validation)
         components = self._outcome(self._component_validation)
         # Between milestones the last one stands in, during play and until the exact figure is ready.
-        exact = None if self.done in stops or self.playing else self._outcome(self._exact_validation)
+        skipped = self.done in stops or (self.playing and self._defer_jobs)
+        exact = None if skipped else self._outcome(self._exact_validation)
         after = self.done if exact else max(stop for stop in stops if stop <= self.done)
         found = exact or history
         validated = gathered(found.after(after) if found else None, components)

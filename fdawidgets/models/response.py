@@ -119,6 +119,10 @@ class ResponseModel(SmoothedCurvesModel[R]):
             raise self.error or self._refusal
         return self.result.fit.summary()
 
+    def code(self) -> str:
+        self.wait()  # only a finished cross-validation can tell whether the folds work
+        return super().code()
+
     def _adapt(self, changed: set[str]) -> None:
         super()._adapt(changed)
         if self.n_components is not None:

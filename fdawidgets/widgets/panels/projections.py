@@ -121,12 +121,11 @@ class SearchBetaChart(BetaChart):
     def _draw_background(self, result: ProjectionResult, t: Floats, beta: Floats) -> None:
         whole = result.whole
         if self._reach is None or self._reach[0] is not whole:
+            # Room for the models along the way, so that the axis holds still during play.
             finals = (whole.after(stop).final for stop in milestones(len(whole)))
             self._reach = whole, max(float(np.abs(final.beta(t)).max()) for final in finals)
         rivals = {name: result.models[name].beta(t) for name in self.rivals}
-        # The axis holds still during play, even if one of the passing models leaves it.
-        present = [rivals["components"]] if self.model.playing else [beta, *rivals.values()]
-        self.cover_around_zero(self._reach[1], *present)
+        self.cover_around_zero(self._reach[1], beta, *rivals.values())
         for name, line in self.rivals.items():
             line.set(t, rivals[name])
 
