@@ -32,14 +32,15 @@ def rms_gap(one: Curves, other: Curves) -> float:
     return float(np.sqrt(max(gap.inner(gap)[0, 0], 0) / one.basis.length))
 
 
-def steepest_rise(curve: Curves, start: float, end: float) -> tuple[float, float] | None:
-    """Return the place and height of the first derivative's highest inner peak, if it has one."""
+def steepest_rise(curve: Curves, start: float, end: float, least_gain: float) -> tuple[float, float] | None:
+    """Return the place and height of the first derivative's highest peak between `start` and `end`.
+
+    A peak counts only if it stands `least_gain` above the derivative's lowest value since `start`.
+    """
     t = np.linspace(start, end, _PEAK_POINTS)
     slope = curve(t, 1)[0]
-    # A peak must stand clear of the rounding in a constant slope.
-    rises = np.diff(slope)
-    clear = 1e-10 * np.abs(slope).max()
-    peaks = np.flatnonzero((rises[:-1] >= 0) & (rises[1:] < 0) & (np.diff(rises) < -clear)) + 1
+    rises, gains = np.diff(slope), slope - np.minimum.accumulate(slope)
+    peaks = np.flatnonzero((rises[:-1] >= 0) & (rises[1:] < 0) & (gains[1:-1] >= least_gain)) + 1
     if not len(peaks):
         return None
     highest = peaks[slope[peaks].argmax()]

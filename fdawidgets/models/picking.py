@@ -7,7 +7,7 @@ from typing import Any
 import traitlets
 
 from fdawidgets.compute.checks import as_count
-from fdawidgets.messages import InputError
+from fdawidgets.messages import InputError, _
 from fdawidgets.models.base import R
 from fdawidgets.models.curves import CurvesModel
 
@@ -21,7 +21,8 @@ class PickingModel(CurvesModel[R]):
 
     @property
     def curve_name(self) -> str:
-        return self.data.names[self.curve]
+        name = self.data.names[self.curve]
+        return _("Curve {number}", number=name) if name.isdigit() else name
 
     def _adapt(self, changed: set[str]) -> None:
         super()._adapt(changed)

@@ -19,7 +19,8 @@ from fdawidgets.models.stages import Job, stage
 if TYPE_CHECKING:
     import pandas as pd
 
-_SPURT_AGES = 8.0, 17.0
+# Between these ages, growth must speed up by this many cm a year to be called a spurt.
+_SPURT = {"start": 7.0, "end": 17.0, "least_gain": 0.5}
 # Few enough functions to tell apart, and a boy whose spurt comes at the usual age.
 _GROWTH_OPENING = {"size": 12, "curve": 2}
 _QUICK_SECONDS = 0.01
@@ -103,7 +104,7 @@ class SmootherModel(PickingModel[SmootherResult]):
             self._best[self.curve],
             *self._curves.measured(self.curve),
             self._outcome(self._rms_residual, try_for=_QUICK_SECONDS),
-            compute.steepest_rise(curve, *_SPURT_AGES) if self.dataset == "growth" else None,
+            compute.steepest_rise(curve, **_SPURT) if self.dataset == "growth" else None,
         )
 
     def _code_lines(self) -> list[str]:

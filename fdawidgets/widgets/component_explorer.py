@@ -47,7 +47,7 @@ class ComponentExplorer(DataView):
         super().__init__(data=data, arrays={"values": values, "grid": grid, "y": y}, **options)
 
     def _prompt(self) -> str:
-        return _("Click a far-out point, then raise K. How many components rebuild its curve?")
+        return _("Click a far-out point. How large a K rebuilds its curve?")
 
     def _declare_controls(self) -> list[Control]:
         mean = Action("start_from_mean", _("All zero"), _("Set every score to zero, which builds the mean."))
@@ -87,7 +87,11 @@ class ComponentExplorer(DataView):
 
     def _readout(self, result: ComponentResult) -> Readout:
         count, kept, shares = result.n_components, text.percent(result.kept_variance), result.response_shares
-        if self.model.scores is not None:
+        whole = self.model.scores is None and count == result.components.rank
+        sentences: list[str]
+        if whole:
+            sentences = [_("With all the components, every smooth curve is rebuilt exactly.")]
+        elif self.model.scores is not None:
             sentences = [_("The built curve is the mean plus each component times the score that you set.")]
         elif count == 0:
             sentences = [_("With no components, every curve is rebuilt as the mean.")]
@@ -104,7 +108,7 @@ class ComponentExplorer(DataView):
         facts = [
             (_("components K"), _("{count} of {rank}", count=count, rank=result.components.rank)),
             (_("their share of the variance"), kept),
-            (_("RMS gap to {name}", name=result.name), text.number(result.gap)),
+            (_("RMS gap to {name}", name=result.name), text.number(0 if whole else result.gap)),
         ]
         if shares is not None and shares.any():
             facts.append((_("R² of the response on them, in sample"), text.fixed(shares[:count].sum())))

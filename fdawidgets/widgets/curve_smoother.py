@@ -45,7 +45,6 @@ class CurveSmoother(DataView):
             dataset_control(),
             curve_control(),
             *basis_controls(rare=False),
-            Switch("pieces", _("Basis functions"), _("Show each basis function times its coefficient.")),
             replace(lam, enabled=lambda model: model.lam != 0),
             best_lam,
             Switch(
@@ -54,6 +53,9 @@ class CurveSmoother(DataView):
                 _("Fit by plain least squares, so that only the basis size limits the roughness."),
                 read=lambda model: model.lam == 0,
                 write=lambda model, on: model.update(lam=0.0 if on else None),
+            ),
+            Switch(
+                "pieces", _("Show the basis functions"), _("Show each basis function times its coefficient.")
             ),
         ]
 
@@ -78,7 +80,7 @@ class CurveSmoother(DataView):
                 _("The growth spurt peaks at age {age}, at {velocity} cm a year.", age=age, velocity=velocity)
             )
         elif model.dataset == "growth":
-            sentences.append(_("This fit shows no growth spurt."))
+            sentences.append(_("This fit shows no clear growth spurt."))
         facts = [
             ("λ", text.number(result.lam)),
             (_("degrees of freedom a curve"), text.fixed(result.df, 1)),

@@ -19,6 +19,7 @@ from fdawidgets.widgets.kit.theme import show
 
 _USUAL_BARS = 8
 _TABLE_ROWS = 6
+_LONGEST_Y_LABEL = 25
 _WIDTH_TO_HEIGHT = 1.6
 
 
@@ -115,10 +116,12 @@ class ResponseChart(_CurveDots):
         )
         self.retitle(self.description)
         self.x.name(_score_label(result, result.component))
-        self.y.name(data.y_label if len(data.y_label) < 26 else _("response y"))
+        self.y.name(data.y_label if len(data.y_label) <= _LONGEST_Y_LABEL else "y")
         self.x.cover(-3, 3, x)
         self.y.cover(data.y, pad=0.06)
         self._draw_dots(x, data.y)
+        if len(data.y_label) > _LONGEST_Y_LABEL:
+            self.note = self.note or _("y: {label}", label=data.y_label)
 
     def charts(self) -> Iterator[Chart]:
         if self.model.result is not None and self.model.result.response_shares is not None:
@@ -142,8 +145,8 @@ class BuiltChart(_CurveChart):
         super().__init__(model, "")
         self.cloud = Cloud(self)
         self.mean = self.line("guide", _("mean"), dash="dashed")
-        self.picked = self.line("chosen", width=4, opacity=0.8)
-        self.built = self.line("fit", dash="dash_dotted")
+        self.picked = self.line("chosen", width=5, opacity=0.75)
+        self.built = self.line("fit", width=2.2)
         self._centred: tuple[compute.Curves, compute.Curves] | None = None
 
     def draw(self, result: ComponentResult) -> None:
@@ -182,7 +185,7 @@ class ModeChart(_CurveChart):
         self.between = self.area("fit", opacity=0.1)
         self.mean = self.line("guide", _("mean"), dash="dashed")
         self.plus = self.line("fit", _("mean + 2 SD"), width=2.2)
-        self.minus = self.line("baseline", _("mean − 2 SD"), width=2.2)
+        self.minus = self.line("fit", _("mean − 2 SD"), width=2.2, dash="dash_dotted")
 
     def draw(self, result: ComponentResult) -> None:
         pca, number = result.components, result.component
@@ -209,12 +212,11 @@ class ScreeChart(Chart):
     """Each component's share of the curves' variance, beside its share of the response's."""
 
     def __init__(self, model: ComponentModel) -> None:
-        super().__init__(model, _("Scree plot (click a component to see it)"), _("component"), _("share"))
+        super().__init__(model, _("Scree plot (click a component to see it)"), y_label=_("share"))
         self.y.fix(0, 1.08, {share / 100: f"{share}%" for share in range(0, 101, 25)})
         self.shown = self.area("chosen", opacity=0.1)
-        self.variance = self.area("data", _("of the curves' variance"), opacity=0.8)
-        self.response = self.area("fit", opacity=0.35)
-        self.response_tops = self.markers("fit", _("of the response, in sample"), shape="diamond", size=50)
+        self.variance = self.area("data", _("of the curves' variance"), opacity=0.6)
+        self.response = self.area("fit", _("of the response (right bar)"), opacity=0.9)
         on_click(
             self, lambda x, y: model.update(component=min(max(round(x), 1), model.result.components.rank))
         )
@@ -223,6 +225,7 @@ class ScreeChart(Chart):
         rows, shares = _window(result, _USUAL_BARS), result.response_shares
         numbers, variance = rows + 1.0, result.components.variance_ratio
         self.x.fix(numbers[0] - 0.5, numbers[-1] + 0.5, {k: f"PC{k:.0f}" for k in numbers.tolist()})
+        self.x.name(_("component, of {count} in all", count=len(variance)))
         self.shown.bars(result.component, 1.08, 1)
         self.description = _(
             "PC1 holds {share} of the curves' variance, and the first {count} hold {total}.",
@@ -233,13 +236,9 @@ class ScreeChart(Chart):
         if shares is None:
             self.variance.bars(numbers, variance[rows], 0.6)
             self.response.clear()
-            self.response_tops.clear()
         else:
             self.variance.bars(numbers - 0.19, variance[rows], 0.36)
             self.response.bars(numbers + 0.19, shares[rows], 0.36)
-            self.response_tops.set(numbers + 0.19, shares[rows])
-        if len(rows) < len(variance):
-            self.note = _("{shown} of {count} components shown.", shown=len(rows), count=len(variance))
 
 
 class ShareTable(Table):
