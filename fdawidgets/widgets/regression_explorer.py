@@ -55,7 +55,7 @@ class RegressionExplorer(ResponseView):
         super().__init__(data, **options)
 
     def _prompt(self) -> str:
-        return _("Lower λ. The fit improves; do the predictions?")
+        return _("Move λ. Where is the fit best, and where the predictions?")
 
     def _declare_controls(self) -> list[Control]:
         def using(method: str) -> Callable[[RegressionModel], bool]:

@@ -24,16 +24,12 @@ from fdawidgets.widgets.panels.regression import (
     lowest_r2,
 )
 
+_FAR_BELOW = -10  # off any R² chart, yet within what a browser can draw
 _SETTING_LABELS = {
     "penalized": _("penalty λ (smoother to the right)"),
     "components": _("number of components"),
     "projections": _("subsets searched"),
 }
-
-
-def _curve_name(model: RegressionModel) -> str:
-    name = model.curve_name
-    return _("curve {number}", number=name) if name.isdigit() else name
 
 
 class BandChart(BetaChart):
@@ -83,8 +79,8 @@ class TradeOffChart(Chart):
             self.fitted.clear()
             self.validated.clear()
         else:
-            self.fitted.set(path.settings, floored(self, path.r2))
-            self.validated.set(path.settings, floored(self, path.cv_r2))
+            self.fitted.set(path.settings, path.r2)
+            self.validated.set(path.settings, np.maximum(path.cv_r2, _FAR_BELOW))
         self.present.label = (
             _("present model (GCV anew in each fold)") if result.by_gcv else _("present model")
         )
@@ -121,7 +117,7 @@ class ProductChart(FunctionChart):
 
     def draw(self, result: RegressionResult) -> None:
         model, fit, t = self.model, result.fit, self.span_domain()
-        self.retitle(_("The prediction for {name} as an area", name=_curve_name(model)))
+        self.retitle(_("The prediction for {name} as an area", name=model.curve_name))
         self.y.name(_("β(t) (X(t) − mean)") if model.centred else "β(t) X(t)")
         curve = fit.curves[model.curve]
         (product,) = fit.product(curve, t, centred=model.centred)
@@ -148,7 +144,7 @@ class MarkedCurvesChart(CurvesChart):
     def _draw_over(self, t: Floats) -> Floats:
         (values,) = self.model.curves[self.model.curve](t)
         self.marked.set(t, values)
-        self.marked.label = _curve_name(self.model)
+        self.marked.label = self.model.curve_name
         return values
 
 
@@ -161,7 +157,7 @@ class MarkedFitChart(FitChart):
         super().draw(result)
         fit, row = result.fit, self.model.curve
         self.marked.set(fit.y[row], self.within(fit.predict(fit.curves[row])))
-        self.marked.label = _curve_name(self.model)
+        self.marked.label = self.model.curve_name
 
 
 class PenaltyChart(GcvChart):

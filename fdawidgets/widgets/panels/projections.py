@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any, ClassVar, cast
+from typing import ClassVar, cast
 
 import ipywidgets
 import numpy as np
@@ -22,6 +22,7 @@ from fdawidgets.widgets.panels.regression import (
     BetaChart,
     ComparisonTable,
     FunctionChart,
+    components_label,
     cover_search,
     cover_subsets,
     floored,
@@ -77,9 +78,9 @@ class SearchChart(Chart):
         records = np.flatnonzero(np.diff(best, prepend=-np.inf))
         self.best.set(np.append(records + 1, done).repeat(2)[1:-1], floored(self, best[records].repeat(2)))
         self.ceiling.horizontal(result.ceiling or 0.0)
-        components: Any = result.models["components"]
+        components = result.models["components"]
         self.baseline.horizontal(floored(self, components.adjusted_r2))
-        self.baseline.label = _("components ({count})", count=components.n_components)
+        self.baseline.label = components_label(components)
         self._draw_validation(result)
         subset = self.model.subset or done
         self.present.set(subset, floored(self, search.subset_scores[subset - 1]))
@@ -141,8 +142,11 @@ class FunctionsChart(FunctionChart):
         t, count = self.span_domain(), len(result.chosen)
         values = cast(FunctionRegression, result.fit).functions(t)
         names = [f"#{number}" for number in result.chosen]
-        labels = names if count <= _MOST_LANE_LABELS else [" "] * count
-        self.y.fix(0.4, max(count, 1) + 0.6, dict(zip(range(count, 0, -1), labels, strict=True)) or {1: " "})
+        # Padded to the longest number there can be, so that the margin holds still.
+        width, blank = len(f"#{result.whole.members.size}"), "\N{FIGURE SPACE}"
+        labels = [name.rjust(width, blank) for name in names] if count <= _MOST_LANE_LABELS else []
+        ticks: dict[float, str] = dict(zip(range(count, 0, -1), labels, strict=False))
+        self.y.fix(0.4, max(count, 1) + 0.6, ticks or {1: blank * width})
         lanes = np.arange(count, 0, -1)[:, None]
         self.functions.set(t, lanes + 0.45 * values / np.abs(values).max(axis=1, keepdims=True))
         if count:
@@ -167,11 +171,10 @@ class PathChart(Chart):
         steps = np.arange(len(path.r2))
         self.x.cover(steps, whole=True)
         _cover_scores(self, result)
-        adjusted = floored(self, path.adjusted_r2)
-        self.r2.set(steps, floored(self, path.r2))
-        self.adjusted.set(steps, adjusted)
-        self.steps.set(steps, adjusted)
-        self.stop.set(path.chosen, adjusted[path.chosen])
+        self.r2.set(steps, path.r2)
+        self.adjusted.set(steps, path.adjusted_r2)
+        self.steps.set(steps, path.adjusted_r2)
+        self.stop.set(path.chosen, floored(self, path.adjusted_r2[path.chosen]))
         self.description = _(
             "Subset {number} keeps {kept} of {size}, with adjusted R² {score}. Order of leaving: {order}.",
             number=subset,
@@ -205,11 +208,6 @@ class LeadersPanel(Panel):
             switch.widget.description = f"{text.fixed(score, 4)}\u2003#{number} = {formula}"
         for switch in self.switches:
             switch.sync()
-        self.description = _(
-            "Functions in the model: {chosen} of the {count} listed.",
-            chosen=len(result.chosen),
-            count=len(self._numbers),
-        )
 
     def _switch(self, row: int) -> Switch:
         ticked = partial(self._is_ticked, row)

@@ -30,6 +30,10 @@ _MOST_FITTED_DOTS = 1000
 _OPTIMISM = 14
 
 
+def components_label(fit: Any) -> str:
+    return _("components ({count})", count=fit.n_components)
+
+
 def lowest_r2(typical: float) -> float:
     """Return how far down an R² axis need ever go: a weak fit cross-validates below zero."""
     return 0.0 if typical > 0.5 else -1.0
@@ -171,10 +175,7 @@ class FitChart(Chart):
 
 
 class ComparisonTable(Table):
-    LABELS: ClassVar = MODEL_LABELS | {
-        "final": _("projections, final"),
-        "averaged": _("projections, averaged"),
-    }
+    LABELS: ClassVar = MODEL_LABELS | {"final": _("projections")}
 
     def __init__(self, model: Any) -> None:
         super().__init__(model, _("The models side by side, on the same folds"))
@@ -183,7 +184,7 @@ class ComparisonTable(Table):
         header = [_("model"), _("df"), "R²", _("adjusted R²"), _("cross-validated R²")]
         rows = [
             [
-                self.LABELS[name],
+                components_label(fit) if name == "components" else self.LABELS[name],
                 text.fixed(fit.df, 0 if fit.df == round(fit.df) else 1),
                 text.fixed(fit.r2),
                 text.fixed(fit.adjusted_r2),
