@@ -161,9 +161,12 @@ class Slider(Number):
         # Neighbouring stops of a log track can mean one whole number; leave the handle on either.
         stays = self.log and self._whole and round(self._at(self.track.value)) == value
         stop = self.track.value if stays else self._stop(value)
-        with self.track.hold_sync(), self.track.hold_trait_notifications():
+        # Widen, move, narrow: given all at once, the browser clamps to the old range and sends that back.
+        with self.track.hold_sync():
+            self.track.min, self.track.max = min(low, self.track.min), max(high, low + 1, self.track.max)
+        self.track.value = min(max(stop, low), high)
+        with self.track.hold_sync():
             self.track.min, self.track.max = low, max(high, low + 1)
-            self.track.value = min(max(stop, low), high)
             self.track.disabled = not enabled or low == high
 
 
