@@ -108,6 +108,13 @@ def test_a_key_moves_lambda_off_its_best(tab):
     assert best < tab.value("w.model.lam") < 2 * best
 
 
+def test_a_slider_whose_range_moves_sends_nothing_back(tab):
+    for knots in ("()", "40", "1", "'fixed'", "()"):
+        tab.run(f"w.model.knots = {knots}")
+        tab.settle()
+        assert tab.value("w.model.lam, w.model.by_hand") == [None, None]
+
+
 def test_play_goes_on_from_the_given_knots_and_pauses(tab):
     tab.button("Play").click()
     tab.until("w.model.steps > 2")

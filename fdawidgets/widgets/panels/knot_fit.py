@@ -172,9 +172,10 @@ class FitChart(AlongX):
 
 class ResidualChart(AlongX):
     def __init__(self, model: KnotModel) -> None:
-        super().__init__(model, _("Residuals"), "", _("data minus fit"))
-        self.zero = self.line("fit", _("fit"), width=1.4)
-        self.points = self.dots("data", _("residual"))
+        super().__init__(model, _("Residuals"), "", _("residual"))
+        self.y.most_steps = 4
+        self.zero = self.line("fit", width=1.4)
+        self.points = self.dots("data", _("data minus fit"))
 
     def draw(self, result: KnotResult) -> None:
         x, y = self.points_to_draw(self.points)

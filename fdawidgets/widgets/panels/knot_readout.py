@@ -77,7 +77,7 @@ def _search_sentence(model: KnotModel, result: KnotResult) -> str:
 def _comparison(model: KnotModel, result: KnotResult) -> list[str]:
     if result.error is not None and not model.truth:
         return []
-    figures = {"ratio": text.fixed(result.ratio_to_fixed_rule, 2), "count": len(result.fixed.knots)}
+    figures = {"ratio": text.number(result.ratio_to_fixed_rule), "count": len(result.fixed.knots)}
     if figures["ratio"] == text.NOTHING:
         return []
     if result.error is not None:

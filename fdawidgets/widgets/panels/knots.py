@@ -70,6 +70,9 @@ class KnotGcvChart(GcvChart):
 
     def draw(self, result: KnotResult) -> None:
         super().draw(result)
+        if not len(result.knots):
+            self.best.clear()
+            self.note = _("Without knots, λ has no effect.")
         if result.true_lam is None or not self.model.truth:
             self.true.clear()
         else:
@@ -87,6 +90,21 @@ class PathChart(Chart):
         self.fixed = self.line("baseline", _("fixed rule"))
         self.stop = self.line("guide", _("stop"), width=2)
         self.present = self.markers("chosen", _("present"))
+
+    def draw(self, result: KnotResult) -> None:
+        # Drawing nothing while a knot is dragged leaves the time to the pictures that follow it.
+        if result.pending and not result.step:
+            self.blank(_("The steps from these knots have not been computed yet."))
+        else:
+            self.draw_run(result)
+
+    def draw_run(self, result: KnotResult) -> None:
+        raise NotImplementedError
+
+    def blank(self, reason: str) -> None:
+        for series in self.series:
+            series.clear()
+        self.note = self.description = reason
 
     def draw_path(self, result: KnotResult, values: ArrayLike, fixed: float) -> None:
         counts, values = np.array([len(step.knots) for step in result.path]), np.asarray(values)
@@ -107,7 +125,7 @@ class HistoryChart(PathChart):
     def __init__(self, model: KnotModel) -> None:
         super().__init__(model, _("Score, knot by knot"), "fit")
 
-    def draw(self, result: KnotResult) -> None:
+    def draw_run(self, result: KnotResult) -> None:
         greedy = self.model.method == "greedy"
         self.y.name(_SCORES[self.model.method])
         scores = [step.score for step in result.path]
@@ -128,12 +146,13 @@ class ErrorChart(PathChart):
 
     def draw(self, result: KnotResult) -> None:
         show(self.box, result.fixed_error is not None and self.model.truth)
+        super().draw(result)
+
+    def draw_run(self, result: KnotResult) -> None:
         if result.fixed_error is None:
-            for series in self.series:
-                series.clear()
             self.x.cover(0, 1)
             self.y.cover(1)
-            self.description = _("The true curve is not known.")
+            self.blank(_("The true curve is not known."))
             return
         self.draw_path(result, result.errors, result.fixed_error)
         self.description = _(
