@@ -37,7 +37,7 @@ class CurveSmoother(DataView):
         super().__init__(data=data, arrays={"values": values, "grid": grid, "y": y}, **options)
 
     def _prompt(self) -> str:
-        return _("Raise the basis size, then λ. Which changes more, the curve or its derivative?")
+        return _("Raise the basis size. Which changes more, the curve or its slope?")
 
     def _declare_controls(self) -> list[Control]:
         lam, best_lam = lam_controls()
