@@ -55,7 +55,10 @@ class CurveSmoother(DataView):
                 write=lambda model, on: model.update(lam=0.0 if on else None),
             ),
             Switch(
-                "pieces", _("Show the basis functions"), _("Show each basis function times its coefficient.")
+                "pieces",
+                _("Show the basis functions"),
+                _("Show each basis function times its coefficient."),
+                rare=True,
             ),
         ]
 
