@@ -138,6 +138,8 @@ class View(ipywidgets.VBox):
                 styled(ipywidgets.Box(boxes[self.MAIN_PANELS :]), "fda-panels"),
             ]
         )
+        if len(boxes[: self.MAIN_PANELS]) == 3:
+            styled(self._pictures, "fda-three")
         top = [styled(ipywidgets.HTML(invitation), "fda-prompt"), self.folds.bar, self._progress.box]
         return [
             style_sheet(),
