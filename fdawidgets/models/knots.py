@@ -49,6 +49,7 @@ class KnotModel(PointsModel[KnotResult], SteppingModel[KnotResult]):
     fixed_rule = traitlets.Bool(True, help="Show the fixed rule's fit.")
     truth = traitlets.Bool(True, help="Show what the true curve tells, where it is known.")
     band = traitlets.Bool(False, help="Show the pointwise band.")
+    zoom = traitlets.Bool(False, help="Show only the valley of the GCV curve.")
     averaged = traitlets.Bool(False, help="Average over plausible knots too.")
     look_ahead = traitlets.Int(MOST_STEPS, min=0, max=MOST_STEPS, help="The step up to which `path` runs on.")
 
@@ -133,7 +134,7 @@ class KnotModel(PointsModel[KnotResult], SteppingModel[KnotResult]):
         return self.steps == 0 and self.by_hand is None
 
     def _advance(self) -> None:
-        self.update(steps=self.steps + 1)
+        self.update(steps=self.steps + 1, selected=1)
 
     def _retreat(self) -> None:
         if self.steps:

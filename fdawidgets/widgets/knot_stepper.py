@@ -123,6 +123,9 @@ def _fit_controls() -> list[Control]:
             _("Average over knots"),
             _("Average many splines with plausible knots, and show where those knots fall."),
         ),
+        Switch(
+            "zoom", _("Zoom on GCV"), _("Show only GCV's valley, which may hold several minima."), rare=True
+        ),
         Switch("fixed_rule", _("Fixed rule"), _("Compare with up to 35 knots at quantiles of x."), rare=True),
         Switch(
             "truth",

@@ -111,9 +111,16 @@ def test_correlated_noise_leads_gcv_below_the_truly_best_lam():
     widget = fw.KnotStepper(dataset="smooth", correlation=0.8, knots="fixed")
     result = widget.model.result
     assert result.lam < result.true_lam / 100
+    assert result.df > 2 * KnotModel(dataset="smooth", knots="fixed").result.df
     assert widget.panels["gcv"].true.mark.x[0] == pytest.approx(np.log10(result.true_lam))
     widget.model.lam = result.true_lam
     assert widget.model.result.error < result.error
+
+
+def test_zooming_narrows_the_gcv_axis_to_its_valley():
+    widget = fw.KnotStepper(dataset="smooth", knots="fixed", zoom=True, panels=["gcv"])
+    bottom, top = widget.panels["gcv"].y.limits
+    assert bottom < widget.model.result.gcv < top < 1.4 * bottom
 
 
 def test_six_good_knots_beat_the_fixed_rule_and_six_even_ones_do_not():

@@ -16,7 +16,7 @@ from fdawidgets.widgets.kit.controls import Control, Slider, Switch
 from fdawidgets.widgets.kit.panel import Chart
 
 # GCV soars as the fit nears interpolation; cutting that off keeps its valley in sight.
-_MOST_RISE = 4.0
+MOST_RISE = 4.0
 
 
 def lam_controls(visible: Callable[[Any], bool] = lambda model: True) -> list[Control]:
@@ -61,6 +61,7 @@ def lam_sentence(model: Any) -> str:
 class GcvChart(Chart):
     def __init__(self, model: Any) -> None:
         super().__init__(model, _("GCV against λ"), "λ", "GCV", log_x=True)
+        self.most_rise = MOST_RISE
         self.curve = self.line("fit", "GCV")
         self.best = self.line("guide", _("lowest GCV"))
         self.present = self.markers("chosen", _("present λ"))
@@ -72,7 +73,7 @@ class GcvChart(Chart):
         lowest = finite.min() if len(finite) else 0.0
         low, high = _lam_range(result)
         self.x.cover(low, high, pad=0.02)
-        self.y.cover(np.minimum(finite, _MOST_RISE * lowest or np.inf), snap=True)
+        self.y.cover(np.minimum(finite, self.most_rise * lowest or np.inf), snap=True)
         bottom, top = self.y.limits
         self.curve.set(lams, np.where(np.isinf(curve.gcv), np.nan, np.minimum(curve.gcv, 2 * top - bottom)))
         self.best.vertical(curve.best_lam)

@@ -108,12 +108,12 @@ class FitChart(AlongX):
     def _draw_knots(self, result: KnotResult) -> None:
         places = self.model.places
         self.rules.vertical(places if len(places) <= _MOST_RULES else [])
-        if result.step and not result.finished:
-            self.newest.label = _("winner")
-            self.newest.vertical(result.scored.winner or 0.0)
-        elif self.model.steps == 0 and self.model.by_hand:
+        if self.model.selected > 1 or (self.model.by_hand and not self.model.steps):
             self.newest.label = _("selected")
             self.newest.vertical(places[self.model.selected - 1])
+        elif result.step and not result.finished:
+            self.newest.label = _("winner")
+            self.newest.vertical(result.scored.winner or 0.0)
         else:
             self.newest.clear()
         # The browser moves a held handle itself, and knows it by its index.

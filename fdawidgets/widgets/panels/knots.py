@@ -12,12 +12,13 @@ from fdawidgets.models.knot_run import MOST_STEPS, KnotResult
 from fdawidgets.models.knots import KnotModel
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.panel import Chart
-from fdawidgets.widgets.kit.smoothing import GcvChart
+from fdawidgets.widgets.kit.smoothing import MOST_RISE, GcvChart
 from fdawidgets.widgets.kit.theme import Role, show
 from fdawidgets.widgets.panels.knot_fit import AlongX, position
 
 _SCORES = {"greedy": _("correlation"), "adaptive": _("charged GCV")}
 _BARS = 33
+_ZOOMED_RISE = 1.15
 
 
 class CandidateChart(AlongX):
@@ -69,6 +70,7 @@ class KnotGcvChart(GcvChart):
         self.true = self.line("truth", _("truly best λ"))
 
     def draw(self, result: KnotResult) -> None:
+        self.most_rise = _ZOOMED_RISE if self.model.zoom else MOST_RISE
         super().draw(result)
         if not len(result.knots):
             self.best.clear()
