@@ -18,7 +18,7 @@ from fdawidgets.widgets.kit.theme import styled
 _CURVE_POINTS = 300
 # Shares of the chart's height and width.
 _RAIL_HEIGHT, _LEAST_DRAG = 0.035, 0.004
-_MOST_RULES, _MOST_LARGE_HANDLES = 15, 25
+_MOST_RULES, _MOST_LARGE_HANDLES = 15, 20
 
 
 class AlongX(Chart):
@@ -43,7 +43,7 @@ class AlongX(Chart):
 
 class FitChart(AlongX):
     def __init__(self, model: KnotModel) -> None:
-        super().__init__(model, _("Click to add a knot ▲, drag one to move it, click one to remove it"))
+        super().__init__(model, _("Knots ▲: drag to move, click to add or remove"))
         self.band = self.area("fit", _("95% band, given these knots and λ"), opacity=0.18)
         self.rules = self.line("fit", width=0.8, opacity=0.3)
         self.points = self.dots("data", _("data"), opacity=0.7)
