@@ -37,6 +37,14 @@ def make(name, language="en", fold=None):
     return f"import fdawidgets as fw\nw = fw.{name}(language={language!r})\nw.folds.open({fold!r})\nw"
 
 
+def clipped(tab, widget):
+    # bqplot lays a figure out only while it is in sight.
+    for figure in widget.locator(".bqplot.figure:visible").all():
+        figure.scroll_into_view_if_needed()
+        tab.settle()
+    return widget.evaluate(CLIPPED)
+
+
 def serious_faults(tab):
     results = Axe().run(tab.page, context=".fda").response
     return [
@@ -67,7 +75,7 @@ def test_it_fits_a_small_laptop_reflows_and_passes_axe(lab, name):
         tab.page.set_viewport_size({"width": 768, "height": 1024})
         tab.settle()
         assert serious_faults(tab) == []
-        assert tab.widget.evaluate(CLIPPED) == []
+        assert clipped(tab, tab.widget) == []
 
 
 @pytest.mark.parametrize("language", ["es", "pt"])
@@ -76,7 +84,7 @@ def test_no_translated_label_is_clipped(lab, language):
     with lab.open(*cells) as tab:
         expect(tab.page.locator(".fda")).to_have_count(len(WIDGETS))
         tab.settle()
-        assert [widget.evaluate(CLIPPED) for widget in tab.page.locator(".fda").all()] == [[]] * len(WIDGETS)
+        assert [clipped(tab, widget) for widget in tab.page.locator(".fda").all()] == [[]] * len(WIDGETS)
         expect(tab.widget).not_to_contain_text("More settings")
 
 
@@ -138,7 +146,8 @@ def test_the_gallery_draws_and_responds(browser, kind):
         if kind == "voila":
             expect(tab.page.get_by_text("import fdawidgets")).to_have_count(0)
         sphere = tab.page.locator(".fda", has=tab.page.locator(".fda-control-dimension"))
-        sphere.locator(".fda-control-dimension").get_by_role("slider").press("ArrowRight")
+        # Notebook 7 keeps the arrow keys for itself, except in a text or number box.
+        sphere.get_by_label("Dimension d").press("ArrowUp")
         expect(sphere.locator(".fda-readout")).to_contain_text("704")
         sphere.get_by_role("button", name="Play").click()
         expect(sphere.get_by_label("Points N")).not_to_have_value("50")
