@@ -175,7 +175,7 @@ def exercise_5() -> Choice:
 
 def exercise_6() -> Choice:
     return Choice(
-        question=_("The wild swings come in early childhood, and not in the teens. Why there?"),
+        question=_("The wild swings come before age 8, and not in the teens. Why there?"),
         options=[
             Right(_("Visits were a year apart there, so the bumps outnumber the measurements.")),
             Wrong(

@@ -116,7 +116,7 @@ def exercise_4() -> Challenge:
             dataset="gasoline",
             method="components",
             n_components=1,
-            panels=["fit", "r2"],
+            panels=["fit", "beta"],
             controls=["n_components"],
             prompt="",
         ),
@@ -128,7 +128,7 @@ def exercise_4() -> Challenge:
             ),
             Shortfall(
                 when=lambda model: (model.result.path.cv_r2[: model.n_components - 1] > goal).any(),
-                reply=_("Fewer components are enough. Look for the first point above the goal."),
+                reply=_("Fewer components are enough. Step back until the score drops."),
                 example=lambda model: model.update(n_components=9),
             ),
             Shortfall(
@@ -178,7 +178,7 @@ def exercise_5() -> Choice:
 
 def exercise_6() -> Choice:
     return Choice(
-        question=_("A reader asks whether a hot July points to a dry climate. What can you honestly say?"),
+        question=_("With the rest of the year the same, does a hotter July point to a drier climate?"),
         options=[
             Right(_("These fits do not settle it.")),
             Wrong(
