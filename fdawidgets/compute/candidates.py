@@ -24,8 +24,10 @@ class Trials(NamedTuple):
     y_dot_residual: Floats
 
 
-def try_columns(solver: RidgeSolver, columns: Floats) -> Trials:
-    """Return the GCV-best fit with each of `columns`, (rows, candidates), added to the penalized ones.
+def try_columns(solver: RidgeSolver, columns: Floats, lam: float | None = None) -> Trials:
+    """Return the fit with each of `columns`, (rows, candidates), added to the penalized ones.
+
+    Unless `lam` is given, each fit takes its own λ by GCV.
 
     With R = I - S(λ) for the present fit, adding z gives R - Rzz'R / (λ + z'Rz). R is diagonal in the
     solver's singular vectors, so every candidate at every λ takes a few matrix products.
@@ -33,7 +35,6 @@ def try_columns(solver: RidgeSolver, columns: Floats) -> Trials:
     inside, outside = solver.split(columns)
     squares, products = inside * inside, inside * solver.rotated_y[:, None]
     outside_squares = np.einsum("ij,ij->j", outside, outside)
-    whole_squares = outside_squares + squares.sum(axis=0)
     new = outside_squares > _DEPENDENT * np.einsum("ij,ij->j", columns, columns)
     # The part outside the present fit is one more direction, which no λ smooths.
     squares = np.vstack([squares, outside_squares * new])
@@ -41,23 +42,25 @@ def try_columns(solver: RidgeSolver, columns: Floats) -> Trials:
     spectrum = np.append(solver.singular_values**2, 0)
     energy = np.append(solver.rotated_y**2, solver.least_sse)
 
-    def trials(lams: Floats, contract: Callable[[Floats, Floats], Floats], shape: tuple[int, int]) -> Trials:
-        kept = lams[:, None] / (spectrum + lams[:, None])
+    def trials(lams: Floats, contract: Callable[[Floats, Floats], Floats], shape: tuple[int, ...]) -> Trials:
+        """Try every candidate at one λ, at each λ of a grid, or at its own λ, as `contract` pairs them."""
+        kept = lams[..., None] / (spectrum + lams[..., None])
         twice = kept * kept
         z_r_y, z_rr_z = contract(kept, products), contract(twice, squares)
         pivot = lams.reshape(shape) + contract(kept, squares)
         gain = z_r_y / pivot
-        df = (solver.rank + 1 - kept.sum(axis=1)).reshape(shape) + z_rr_z / pivot
+        df = (solver.rank + 1 - kept.sum(axis=-1)).reshape(shape) + z_rr_z / pivot
         sse = (twice @ energy).reshape(shape) + gain * (gain * z_rr_z - 2 * contract(twice, products))
         return Trials(df, np.maximum(sse, 0), (kept @ energy).reshape(shape) - gain * z_r_y)
 
-    scales = np.concatenate([spectrum[:-1], outside_squares[new], whole_squares[new]])
+    if lam is not None:
+        return trials(np.array(lam), np.matmul, ())
+    scales = np.concatenate([spectrum[:-1], outside_squares[new], squares.sum(axis=0)[new]])
     low, high = np.log10([scales.min(), scales.max()]) if len(scales) else (0, 0)
     log_lams = low - _DECADES_BELOW + (high - low + _DECADES_BELOW + _DECADES_ABOVE) * _GRID
     on_grid = trials(10**log_lams, np.matmul, (-1, 1))
     best_lams = 10 ** _lowest(log_lams, gcv(on_grid.sse, on_grid.df, solver.n))
-    at_best = trials(best_lams, lambda left, right: np.einsum("ck,kc->c", left, right), (1, -1))
-    return Trials(*(values[0] for values in at_best))
+    return trials(best_lams, lambda left, right: np.einsum("ck,kc->c", left, right), (-1,))
 
 
 def _lowest(grid: Floats, scores: Floats) -> Floats:

@@ -34,6 +34,7 @@ KNOT_METHODS = ("greedy", "adaptive")
 _CANDIDATES = 99
 _STEPS = 100
 _PATIENCE = 5
+_MOVES_PER_KNOT = 3
 # Scores this close are tied, so that rounding (and with it the units of y) picks no knot.
 _TIE = 1e-10
 
@@ -125,8 +126,7 @@ class KnotSearch:
             earlier = np.repeat(np.arange(len(pool.places)), pool.repeats)
             pool.change(winner, +1)
             if self.method == "adaptive":
-                for knot in earlier.tolist():
-                    pool.move_to_best(knot)
+                pool.settle(earlier.tolist())
             fit = pool.fit()
             step = KnotStep(
                 fit, self._score(fit), float(pool.places[winner]), self.candidates, frozen(scores)
@@ -143,7 +143,7 @@ class KnotSearch:
         return path[stopping_step(path)].fit
 
     def average(self, *, seed: int = 0) -> AveragedSpline:
-        """Return the mean of many plausible splines, whose knots are drawn from the candidates."""
+        """Return the mean of many plausible splines with knots among the candidates. It needs no steps."""
         return average_splines(self.points, self.candidates, self.degree, as_count(seed, "seed", 0))
 
     def _score(self, fit: SplineFit) -> float:
@@ -189,19 +189,34 @@ class _Pool:
         knots = frozen(np.repeat(self.places, self.repeats))
         return SplineFit.from_solver(self._search.points, knots, self._search.degree, self.solver())
 
-    def scores(self) -> Floats:
-        """Return the method's score with one more knot at each place."""
+    def scores(self, lam: float | None = None) -> Floats:
+        """Return the method's score with one more knot at each place, at `lam` or at each fit's best λ."""
         points = self._search.points
-        df, sse, y_dot_residual = try_columns(self.solver(), self._system[:, self._search.degree + 1 : -1])
+        df, sse, y_dot_residual = try_columns(
+            self.solver(), self._system[:, self._search.degree + 1 : -1], lam
+        )
         if self._search.method == "greedy":
             return correlation(points.total_squares, sse, y_dot_residual)
         charge = KNOT_CHARGE * (np.count_nonzero(self.repeats) + 1)
         return np.where(self.repeats, np.inf, gcv(sse, df + charge, points.n))
 
-    def move_to_best(self, place: int) -> None:
-        self.change(place, -1)
-        choices = np.append(place, self.offered)
-        self.change(choices[_first_lowest(self.scores()[choices])], +1)
+    def settle(self, waiting: list[int]) -> None:
+        """Move each waiting knot to its best place at the present λ, then its new neighbours to theirs."""
+        lam = self.fit().lam
+        for _move in range(_MOVES_PER_KNOT * len(waiting)):
+            if not waiting:
+                return
+            place = waiting.pop(0)
+            self.change(place, -1)
+            choices = np.append(place, self.offered)
+            best = choices[_first_lowest(self.scores(lam)[choices])]
+            if best != place:
+                others = np.flatnonzero(self.repeats)
+                after = np.searchsorted(others, best)
+                waiting += [
+                    knot for knot in others[max(after - 1, 0) : after + 1].tolist() if knot not in waiting
+                ]
+            self.change(best, +1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

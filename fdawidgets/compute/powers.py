@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fdawidgets.compute.checks import Floats
 from fdawidgets.compute.scatter import MAX_DEGREE, Rows
@@ -24,6 +25,11 @@ class PowerBasis:
     degree: int
     middle: float
 
+    @property
+    def rightward(self) -> NDArray[np.bool_]:
+        """Which knots keep the part to their right."""
+        return self.knots >= 0.5
+
     def __call__(self, u: Floats, order: int = 0) -> Floats:
         """Return each function's Taylor coefficient of that `order` just right of each u, (len(u), size)."""
         free = self.degree + 1
@@ -32,7 +38,7 @@ class PowerBasis:
             values[:, order:free] = np.vander(u - self.middle, free - order, increasing=True)
             distance = u[:, None] - self.knots
             truncated = values[:, free:]
-            truncated[:] = (distance >= 0) == (self.knots >= 0.5)
+            truncated[:] = (distance >= 0) == self.rightward
             for _power in range(self.degree - order):
                 truncated *= distance
         if order:
