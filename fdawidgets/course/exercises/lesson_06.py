@@ -74,7 +74,7 @@ def exercise_2() -> Choice:
         ),
         solution=_(
             r"Each dimension multiplies $\delta$ by a little less than $\sin\theta = {sine:.2f}$, so $N$ "
-            "roughly triples. For $d = 10$ it is {size}.",
+            "roughly triples. For $d = 10$ it is {size:,}.",
             sine=math.sin(_ANGLE),
             size=sizes[10],
         ),

@@ -27,7 +27,7 @@ def exercise_1() -> Choice:
                 _("Five: nothing would leave."),
                 _("With five functions the largest p-value is nearly 1, so one leaves even at this level."),
             ),
-            Right(_("Four, one of them not significant at 0.05.")),
+            Right(_("Four, not all of them significant at 0.05.")),
             Wrong(
                 _("Two, as before."),
                 _("That is where 0.05 stops. Go down the p-values to the first that is at most 0.5."),

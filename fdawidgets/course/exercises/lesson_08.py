@@ -42,7 +42,7 @@ def exercise_2() -> Number:
     return Number(
         question=_(
             "The real score is the highest of {scores}: itself and {shuffles} shuffles. If the curves said "
-            "nothing about $y$, what would be the chance of that? This is the test's p-value.",
+            "nothing about $y$, what would be the chance of that? This is a permutation test's p-value.",
             scores=_SHUFFLES + 1,
             shuffles=_SHUFFLES,
         ),
