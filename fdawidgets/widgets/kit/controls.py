@@ -12,6 +12,7 @@ import ipywidgets
 import traitlets
 
 from fdawidgets.messages import _, localize
+from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.theme import show, styled
 
 _LOG_STOPS_A_DECADE = 20
@@ -108,8 +109,10 @@ class Number(Setting):
 
     def _build(self) -> ipywidgets.Widget:
         # Unbounded, so that nothing is clamped behind the model's back when the bounds move.
-        self.box = ipywidgets.FloatText(description=self.label, tooltip=self.help, step=self.step)
-        return styled(self._on_value(self.box, self._set_shown), "fda-number")
+        self.box = make(
+            ipywidgets.FloatText, "fda-number", description=self.label, tooltip=self.help, step=self.step
+        )
+        return self._on_value(self.box, self._set_shown)
 
     def _bounds(self) -> tuple[float, float]:
         if self.bounds:
@@ -141,9 +144,9 @@ class Slider(Number):
 
     def _build(self) -> ipywidgets.Widget:
         # Whole-numbered stops: the browser rounds a fractional value and sends it back as if moved.
-        self.track = ipywidgets.IntSlider(readout=False)
+        self.track = make(ipywidgets.IntSlider, readout=False)
         self._on_value(self.track, lambda stop: self._set_shown(self._at(stop)))
-        return styled(ipywidgets.VBox([super()._build(), self.track]), "fda-slider")
+        return make(ipywidgets.VBox, "fda-slider", children=[super()._build(), self.track])
 
     def _stop(self, value: float) -> int:
         shown = self.shown(value)
@@ -177,8 +180,8 @@ class Choice(Setting):
     options: Mapping[Any, str] | Callable[[Any], Mapping[Any, str]]
 
     def _build(self) -> ipywidgets.Widget:
-        menu = ipywidgets.Dropdown(description=self.label, tooltip=self.help)
-        return styled(self._on_value(menu, self._set), "fda-choice")
+        menu = make(ipywidgets.Dropdown, "fda-choice", description=self.label, tooltip=self.help)
+        return self._on_value(menu, self._set)
 
     def _show(self, enabled: bool) -> None:
         options = self.options(self.model) if callable(self.options) else self.options
@@ -197,8 +200,8 @@ def set_options(menu: ipywidgets.Dropdown, options: Mapping[Any, str], value: An
 @dataclass(eq=False, kw_only=True)
 class Switch(Setting):
     def _build(self) -> ipywidgets.Widget:
-        box = ipywidgets.Checkbox(description=self.label, tooltip=self.help, indent=False)
-        return styled(self._on_value(box, self._set), "fda-switch")
+        box = make(ipywidgets.Checkbox, "fda-switch", description=self.label, tooltip=self.help, indent=False)
+        return self._on_value(box, self._set)
 
     def _show(self, enabled: bool) -> None:
         self.widget.value, self.widget.disabled = bool(self._value), not enabled
@@ -211,7 +214,7 @@ class Action(Control):
     icon: str = ""
 
     def _build(self) -> ipywidgets.Widget:
-        button = ipywidgets.Button(description=self.label, tooltip=self.help, icon=self.icon)
+        button = make(ipywidgets.Button, description=self.label, tooltip=self.help, icon=self.icon)
         return self._on_click(button, getattr(self.model, self.name))
 
     def _show(self, enabled: bool) -> None:
@@ -228,7 +231,7 @@ class Group(Control):
         # A part may read what exists only while the group is visible.
         for part in self.parts:
             part.visible = partial(_both, self.visible, part.visible)
-        return styled(ipywidgets.Box([part.build(self.model) for part in self.parts]), "fda-controls")
+        return make(ipywidgets.Box, "fda-controls", children=[part.build(self.model) for part in self.parts])
 
     def _show(self, enabled: bool) -> None:
         for part in self.parts:

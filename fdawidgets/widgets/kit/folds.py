@@ -7,6 +7,7 @@ import ipywidgets
 
 from fdawidgets.messages import speaking
 from fdawidgets.models.base import Model
+from fdawidgets.widgets.kit.making import make, sharing
 from fdawidgets.widgets.kit.theme import show, styled
 
 Fold = tuple[str, Callable[[], ipywidgets.Widget]]  # a label, and what builds the content
@@ -24,16 +25,16 @@ class Folds:
         self.opened: str | None = None
         self.buttons = {}
         for name, (label, _build) in folds.items():
-            self.buttons[name] = ipywidgets.Button(description=label, icon="caret-right")
+            self.buttons[name] = make(ipywidgets.Button, description=label, icon="caret-right")
             self.buttons[name].on_click(
                 lambda clicked, name=name: self.open(None if self.opened == name else name)
             )
-        self.bar = styled(ipywidgets.HBox(list(self.buttons.values())), "fda-fold-bar")
-        self.drawer = ipywidgets.VBox()
+        self.bar = make(ipywidgets.HBox, "fda-fold-bar", children=list(self.buttons.values()))
+        self.drawer = make(ipywidgets.VBox)
 
     def open(self, name: str | None) -> None:
         """Open the fold `name`, and close the others."""
-        with self._model.lock, speaking(self._model.language):
+        with self._model.lock, speaking(self._model.language), sharing():
             self.opened = name
             if name and name not in self._built:
                 self._built[name] = styled(self._folds[name][1](), "fda-fold")

@@ -9,9 +9,10 @@ import bqplot
 import ipywidgets
 
 from fdawidgets.widgets.kit.axes import Axis
+from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.series import Area, Dots, Line, Markers, Series, Words
 from fdawidgets.widgets.kit.text import safe, tag
-from fdawidgets.widgets.kit.theme import Role, styled
+from fdawidgets.widgets.kit.theme import Role
 
 S = TypeVar("S", bound=Series)
 
@@ -22,9 +23,9 @@ class Panel:
     def __init__(self, model: Any, title: str, *parts: ipywidgets.Widget) -> None:
         self.model = model
         self.description = ""
-        self._heading = styled(ipywidgets.HTML(), "fda-title")
+        self._heading = make(ipywidgets.HTML, "fda-title")
         self.retitle(title)
-        self.box = styled(ipywidgets.VBox([self._heading, *parts]), "fda-panel")
+        self.box = make(ipywidgets.VBox, "fda-panel", children=[self._heading, *parts])
 
     def retitle(self, title: str) -> None:
         self.title = title
@@ -74,7 +75,7 @@ class Chart(Panel):
             fig_margin=self._margins(),
             **({"min_aspect_ratio": 1, "max_aspect_ratio": 1} if square else {}),
         )
-        self._legend = styled(ipywidgets.HTML(), "fda-legend")
+        self._legend = make(ipywidgets.HTML, "fda-legend")
         super().__init__(model, title, self.figure, self._legend)
 
     def line(self, role: Role, label: str | None = None, **look: Any) -> Line:
@@ -120,7 +121,7 @@ class Table(Panel):
     """A few rows of text and numbers."""
 
     def __init__(self, model: Any, title: str) -> None:
-        self._body = styled(ipywidgets.HTML(), "fda-table")
+        self._body = make(ipywidgets.HTML, "fda-table")
         super().__init__(model, title, self._body)
 
     def fill(self, header: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> None:

@@ -4,6 +4,7 @@ import ipywidgets
 
 from fdawidgets.messages import _
 from fdawidgets.widgets.kit.controls import Control
+from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.theme import styled
 
 
@@ -19,7 +20,7 @@ class Player(Control):
     def _build(self) -> ipywidgets.Widget:
         model = self.model
         self.buttons = {
-            name: self._on_click(ipywidgets.Button(description=label, icon=icon, tooltip=tip), act)
+            name: self._on_click(make(ipywidgets.Button, description=label, icon=icon, tooltip=tip), act)
             for name, label, icon, tip, act in (
                 ("reset", _("Reset"), "fast-backward", _("Return to the start."), model.reset),
                 ("back", _("Back"), "step-backward", _("Undo the last step or edit."), model.back),
@@ -28,7 +29,7 @@ class Player(Control):
             )
         }
         styled(self.buttons["play"], "fda-primary")
-        return styled(ipywidgets.HBox(list(self.buttons.values())), "fda-player")
+        return make(ipywidgets.HBox, "fda-player", children=list(self.buttons.values()))
 
     def _toggle(self) -> None:
         (self.model.pause if self.model.playing else self.model.play)()

@@ -12,8 +12,8 @@ from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Control, Number, Slider, Switch
 from fdawidgets.widgets.kit.data_view import DataView
 from fdawidgets.widgets.kit.folds import Fold
+from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.takeaway import Offer
-from fdawidgets.widgets.kit.theme import styled
 
 
 class ResponseView(DataView):
@@ -43,10 +43,12 @@ class Summary(Offer):
         super().__init__("summary", _("Summary"), "")
 
     def _build(self) -> ipywidgets.Widget:
-        self.offer = styled(ipywidgets.HTML(), "fda-offer")
+        self.offer = make(ipywidgets.HTML, "fda-offer")
         label = _("Show coefficients and p-values")
         self.buttons = {"table": self._button(label, "table", lambda: self._present(self._table))}
-        return ipywidgets.VBox([ipywidgets.HBox([self.buttons["table"]]), self.offer])
+        return make(
+            ipywidgets.VBox, children=[make(ipywidgets.HBox, children=[self.buttons["table"]]), self.offer]
+        )
 
     def _table(self) -> str:
         if isinstance(self.model.result.fit, FunctionRegression):

@@ -7,8 +7,9 @@ import ipywidgets
 
 from fdawidgets.messages import _, localize
 from fdawidgets.models.base import Model
+from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.text import percent, safe, tag
-from fdawidgets.widgets.kit.theme import show, styled
+from fdawidgets.widgets.kit.theme import show
 
 
 class Readout(NamedTuple):
@@ -31,10 +32,10 @@ class Progress:
 
     def __init__(self, model: Model[Any]) -> None:
         self._model = model
-        self._bar = ipywidgets.HTML()
-        self._button = ipywidgets.Button()
+        self._bar = make(ipywidgets.HTML)
+        self._button = make(ipywidgets.Button)
         self._button.on_click(lambda clicked: model.resume() if model.stopped else model.stop())
-        self.box = styled(ipywidgets.HBox([self._bar, self._button]), "fda-progress", "fda-hidden")
+        self.box = make(ipywidgets.HBox, "fda-progress", "fda-hidden", children=[self._bar, self._button])
 
     def sync(self) -> None:
         model = self._model

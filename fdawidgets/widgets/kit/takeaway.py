@@ -8,9 +8,9 @@ import ipywidgets
 from fdawidgets import datasets
 from fdawidgets.messages import _, speaking
 from fdawidgets.widgets.kit.controls import Control, set_options
+from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import Chart
 from fdawidgets.widgets.kit.text import safe, tag
-from fdawidgets.widgets.kit.theme import styled
 
 _MOST_DOWNLOAD_CELLS = 5_000_000
 
@@ -23,7 +23,7 @@ class Offer(Control):
     _offered_for: dict[str, object] | None = None
 
     def _button(self, label: str, icon: str, act: Callable[[], None]) -> ipywidgets.Button:
-        button = ipywidgets.Button(description=label, icon=icon)
+        button = make(ipywidgets.Button, description=label, icon=icon)
         button.on_click(lambda clicked: act())
         return button
 
@@ -50,8 +50,8 @@ class Takeaway(Offer):
         self._charts = charts
 
     def _build(self) -> ipywidgets.Widget:
-        self.offer = styled(ipywidgets.HTML(), "fda-offer")
-        self.picture = styled(ipywidgets.Dropdown(description=_("Figure")), "fda-choice", "fda-control")
+        self.offer = make(ipywidgets.HTML, "fda-offer")
+        self.picture = make(ipywidgets.Dropdown, "fda-choice", "fda-control", description=_("Figure"))
         self.buttons = {
             "code": self._button(_("Show the code"), "code", lambda: self._present(self._code)),
             "csv": self._button(_("Results as CSV"), "table", lambda: self._present(self._links)),
@@ -59,8 +59,8 @@ class Takeaway(Offer):
             "svg": self._button("SVG", "download", lambda: self._save("svg")),
         }
         code, csv, png, svg = self.buttons.values()
-        row = styled(ipywidgets.Box([code, csv, self.picture, png, svg]), "fda-controls")
-        return ipywidgets.VBox([row, self.offer])
+        row = make(ipywidgets.Box, "fda-controls", children=[code, csv, self.picture, png, svg])
+        return make(ipywidgets.VBox, children=[row, self.offer])
 
     def _show(self, enabled: bool) -> None:
         titles = {position: chart.title for position, chart in enumerate(self._charts())}

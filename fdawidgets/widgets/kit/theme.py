@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 import ipywidgets
 
+from fdawidgets.widgets.kit.making import make
+
 Role = Literal["data", "fit", "truth", "baseline", "averaged", "chosen", "validated", "guide"]
 
 
@@ -32,12 +34,13 @@ DASHES = {"solid": "none", "dashed": "10,10", "dotted": "2,10", "dash_dotted": "
 def style_sheet() -> ipywidgets.HTML:
     """Return a hidden widget that carries the CSS."""
     css = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
-    return styled(ipywidgets.HTML(f"<style>{css}</style>"), "fda-hidden")
+    return make(ipywidgets.HTML, "fda-hidden", value=f"<style>{css}</style>")
 
 
 def styled(widget: ipywidgets.DOMWidget, *css_classes: str) -> ipywidgets.DOMWidget:
-    for css_class in css_classes:
-        widget.add_class(css_class)
+    with widget.hold_sync():
+        for css_class in css_classes:
+            widget.add_class(css_class)
     return widget
 
 

@@ -9,9 +9,9 @@ from fdawidgets import datasets
 from fdawidgets.messages import _
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Choice, Control
+from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import table_html
 from fdawidgets.widgets.kit.text import safe, tag
-from fdawidgets.widgets.kit.theme import styled
 
 # A drop-down takes None to mean that nothing is selected.
 _AUTOMATIC = ()
@@ -53,17 +53,21 @@ class Uploader(Control):
         )
         self.button.observe(self._on_file, "value")
         self.menus = {keyword: _menu(keyword) for keyword in _MENUS}
-        self.preview = styled(ipywidgets.HTML(), "fda-preview")
+        self.preview = make(ipywidgets.HTML, "fda-preview")
         advice = _(
             "CSV, TSV, text or xlsx, up to {limit} MB. Some hosts drop an upload over 10 MB: if nothing "
             "happens, put the file beside the notebook and give its name to the widget.",
             limit=datasets.MAX_FILE_BYTES // 2**20,
         )
-        top = styled(ipywidgets.HBox([self.button, ipywidgets.HTML(tag("em", safe(advice)))]), "fda-upload")
-        menus = styled(
-            ipywidgets.Box([menu.build(self.model) for menu in self.menus.values()]), "fda-controls"
+        top = make(
+            ipywidgets.HBox,
+            "fda-upload",
+            children=[self.button, make(ipywidgets.HTML, value=tag("em", safe(advice)))],
         )
-        return ipywidgets.VBox([top, self.preview, menus])
+        menus = make(
+            ipywidgets.Box, "fda-controls", children=[menu.build(self.model) for menu in self.menus.values()]
+        )
+        return make(ipywidgets.VBox, children=[top, self.preview, menus])
 
     def _on_file(self, change: Any) -> None:
         if change.new:

@@ -14,6 +14,7 @@ from fdawidgets.widgets.kit.clock import Clock
 from fdawidgets.widgets.kit.closing import close_parts
 from fdawidgets.widgets.kit.controls import Control
 from fdawidgets.widgets.kit.folds import Fold, Folds
+from fdawidgets.widgets.kit.making import make, sharing
 from fdawidgets.widgets.kit.panel import Chart, Panel
 from fdawidgets.widgets.kit.status import Progress, Readout, problem_html
 from fdawidgets.widgets.kit.takeaway import Takeaway
@@ -52,7 +53,7 @@ class View(ipywidgets.VBox):
         **settings: Any,
     ) -> None:
         self.model: Any = self.MODEL(**settings)
-        with speaking(self.model.language):
+        with speaking(self.model.language), sharing():
             declared = {control.name: control for control in self._declare_controls()}
             tools = self._declare_tools()
             panel_names = _chosen(panels, self.PANELS, "panels")
@@ -127,23 +128,24 @@ class View(ipywidgets.VBox):
 
     def _lay_out(self, prompt: str, rare: list[Control]) -> list[ipywidgets.Widget]:
         invitation = tag("b", safe(_("Try this:"))) + " " + safe(prompt) if prompt else ""
-        self._problem = styled(ipywidgets.HTML(), "fda-problem")
+        self._problem = make(ipywidgets.HTML, "fda-problem")
         self._progress = Progress(self.model)
-        self._words = styled(ipywidgets.HTML(), "fda-readout")
+        self._words = make(ipywidgets.HTML, "fda-readout")
         boxes = [panel.box for panel in self.panels.values()]
-        self._pictures = ipywidgets.VBox(
-            [
-                styled(ipywidgets.Box(boxes[: self.MAIN_PANELS]), "fda-panels", "fda-main"),
+        self._pictures = make(
+            ipywidgets.VBox,
+            children=[
+                make(ipywidgets.Box, "fda-panels", "fda-main", children=boxes[: self.MAIN_PANELS]),
                 self._words,
-                styled(ipywidgets.Box(boxes[self.MAIN_PANELS :]), "fda-panels"),
-            ]
+                make(ipywidgets.Box, "fda-panels", children=boxes[self.MAIN_PANELS :]),
+            ],
         )
         if len(boxes[: self.MAIN_PANELS]) == 3:
             styled(self._pictures, "fda-three")
-        top = [styled(ipywidgets.HTML(invitation), "fda-prompt"), self.folds.bar, self._progress.box]
+        top = [make(ipywidgets.HTML, "fda-prompt", value=invitation), self.folds.bar, self._progress.box]
         return [
             style_sheet(),
-            styled(ipywidgets.Box(top), "fda-top"),
+            make(ipywidgets.Box, "fda-top", children=top),
             self.folds.drawer,
             self._control_row([control for control in self.controls.values() if control not in rare]),
             self._problem,
@@ -155,11 +157,11 @@ class View(ipywidgets.VBox):
         return control.build(self.model)
 
     def _control_row(self, controls: list[Control]) -> ipywidgets.Widget:
-        return styled(ipywidgets.Box([self._mount(control) for control in controls]), "fda-controls")
+        return make(ipywidgets.Box, "fda-controls", children=[self._mount(control) for control in controls])
 
     def _help(self) -> ipywidgets.Widget:
         entries = (tag("dt", safe(c.label)) + tag("dd", safe(c.help)) for c in self.controls.values())
-        return styled(ipywidgets.HTML(tag("dl", entries)), "fda-help")
+        return make(ipywidgets.HTML, "fda-help", value=tag("dl", entries))
 
     def _sync(self, change: Any = None) -> None:
         model = self.model

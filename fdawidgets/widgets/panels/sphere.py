@@ -15,6 +15,7 @@ from fdawidgets.compute.checks import Floats
 from fdawidgets.messages import _
 from fdawidgets.models.sphere import MOST_DIMENSIONS, MOST_POINTS, SphereModel, SphereResult
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import Chart, Panel
 from fdawidgets.widgets.kit.series import MOST_DOTS
 from fdawidgets.widgets.kit.theme import show, styled
@@ -168,7 +169,7 @@ class SamplePanel(Panel):
     def __init__(self, model: SphereModel) -> None:
         self.model = model
         self.globe, self.angles = GlobeChart(model), AngleChart(model)
-        self.box = ipywidgets.VBox([self.globe.box, self.angles.box])
+        self.box = make(ipywidgets.VBox, children=[self.globe.box, self.angles.box])
 
     def draw(self, result: SphereResult) -> None:
         (shown,) = self.charts()
