@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -31,8 +32,6 @@ class EliminationPath:
     ----------
     dropped : (K,)
         The predictors in the order that they leave: dependent ones first, then always the least useful.
-    p_values : (K,)
-        Each one's p-value in the model that it leaves; NaN for a dependent one.
     r2, adjusted_r2 : (K + 1,)
         At each step, from the full model to the mean.
     chosen : int
@@ -40,16 +39,25 @@ class EliminationPath:
     """
 
     dropped: Indices
-    p_values: Floats
     r2: Floats
     adjusted_r2: Floats
     chosen: int
+    _t_squared: Floats
+    _spare_df: Indices
 
     def __repr__(self) -> str:
         return (
             f"EliminationPath(keeps {len(self.kept)} of {len(self.dropped)}, "
             f"adjusted R²={self.adjusted_r2[self.chosen]:.4f})"
         )
+
+    @cached_property
+    def p_values(self) -> Floats:
+        """Each dropped predictor's p-value in the model that it leaves, (K,); NaN for a dependent one."""
+        from scipy.special import fdtrc
+
+        p_values = fdtrc(1, self._spare_df, np.abs(self._t_squared))
+        return frozen(np.where(self._t_squared < 0, np.nan, p_values))
 
     @property
     def kept(self) -> Indices:
@@ -128,16 +136,13 @@ class Eliminations(NamedTuple):
     weights: Floats  # (K, M) regression coefficients at the chosen step
 
     def path(self, subset: int, names: Indices) -> EliminationPath:
-        from scipy.special import fdtrc
-
-        t_squared = self.t_squared[:, subset]
-        p_values = fdtrc(1, self.spare_df[:-1, subset], np.abs(t_squared))
         return EliminationPath(
             frozen(names[self.dropped[:, subset]]),
-            frozen(np.where(t_squared < 0, np.nan, p_values)),
             frozen(self.r2[:, subset]),
             frozen(self.adjusted_r2[:, subset]),
             int(self.chosen[subset]),
+            self.t_squared[:, subset],
+            self.spare_df[:-1, subset],
         )
 
 

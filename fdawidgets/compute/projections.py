@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -76,6 +76,16 @@ class ProjectionSearch:
             subset_scores=frozen(self.subset_scores[done]),
             _weights=self._weights[done],
         )
+
+    def along(self, stops: Iterable[int]) -> list[ProjectionSearch]:
+        """Return `after(stop)` for each stop, with the final eliminations done together to save time."""
+        states = [self.after(stop) for stop in stops]
+        full = {state: best for state in states if len(best := state.leaders()[0]) == self.subset_size}
+        if full:
+            kept = self._space.eliminate(self.pool, np.array(list(full.values()))).kept.T
+            for (state, best), keep in zip(full.items(), kept, strict=True):
+                vars(state)["chosen"] = frozen(best[keep])
+        return states
 
     @property
     def subset_size(self) -> int:

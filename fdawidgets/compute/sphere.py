@@ -8,8 +8,8 @@ import math
 from numbers import Real
 
 import numpy as np
+import scipy  # loads `special` on first use
 from numpy.typing import ArrayLike
-from scipy import special
 
 from fdawidgets.compute.checks import Floats, as_count, as_floats, check_choice
 from fdawidgets.messages import InputError
@@ -23,7 +23,11 @@ def cap_fraction(dimension: int, angle: float, *, both: bool = False) -> float:
     _check_angle(angle)
     sine, cosine = math.sin(angle) ** 2, math.cos(angle) ** 2
     # The two forms are equal; each keeps its digits where its argument is small.
-    pair = special.betainc(shape, 0.5, sine) if sine < cosine else special.betaincc(0.5, shape, cosine)
+    pair = (
+        scipy.special.betainc(shape, 0.5, sine)
+        if sine < cosine
+        else scipy.special.betaincc(0.5, shape, cosine)
+    )
     fraction = float(pair / 2 if angle <= math.pi / 2 else 1 - pair / 2)
     return min(1.0, 2 * fraction) if both else fraction
 
@@ -82,14 +86,14 @@ def angle_density(dimension: int, angles: ArrayLike, *, both: bool = False) -> F
     """Return the density, per radian, of the angle between a uniform direction and the target."""
     dimension = as_count(dimension, "dimension", 2)
     angles = as_floats(angles, "angles")
-    density = np.abs(np.sin(angles)) ** (dimension - 2) / special.beta((dimension - 1) / 2, 0.5)
+    density = np.abs(np.sin(angles)) ** (dimension - 2) / scipy.special.beta((dimension - 1) / 2, 0.5)
     inside = (angles >= 0) & (angles <= (math.pi / 2 if both else math.pi))
     return np.where(inside, density * (2 if both else 1), 0.0)
 
 
 def _log_miss(fraction: float, n: float | Floats) -> Floats:
     # xlog1py keeps the digits of a tiny cap, which 1 - fraction would round away.
-    return special.xlog1py(n, -fraction)
+    return scipy.special.xlog1py(n, -fraction)
 
 
 def _check_angle(angle: float) -> None:

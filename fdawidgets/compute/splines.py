@@ -137,6 +137,12 @@ class SplineFit(FittedCurve):
         """The estimated standard deviation of the noise, √(SSE / (n - df))."""
         return math.sqrt(self.sse / max(self.points.n - self.df, np.finfo(float).eps))
 
+    def predict_for(self, lams: Floats, x: Floats) -> Floats:
+        """Return the curve at `x` for each of `lams`, (len(lams), len(x))."""
+        basis, scale = self._basis
+        coefficients = scale * np.array([self.solver.coefficients(lam) for lam in lams])
+        return coefficients @ basis(self.points.to_unit(x)).T + self.points.y_mean
+
     def standard_errors(self, x: ArrayLike | None = None) -> Floats:
         """Return the Bayesian standard error of the curve at `x` (None: the data), as mgcv's `se.fit`."""
         u = self.points.to_unit(self.x if x is None else as_vector(x, "x"))

@@ -27,7 +27,7 @@ def truly_best_lam(fit: SplineFit, truth: Callable[[Floats], Floats]) -> float:
     low, high = fit.gcv_curve.log_lams[[0, -1]]
     for count in (_SCAN_POINTS, _ZOOM_POINTS):
         grid = np.linspace(low, high, count)
-        best = int(np.argmin([np.sum((fit.with_lam(10**at).predict(x) - target) ** 2) for at in grid]))
+        best = int(np.sum((fit.predict_for(10**grid, x) - target) ** 2, axis=1).argmin())
         low, high = grid[max(best - 1, 0)], grid[min(best + 1, count - 1)]
     return float(10 ** grid[best])
 

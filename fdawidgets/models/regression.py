@@ -126,7 +126,7 @@ class RegressionModel(PickingModel[RegressionResult], ResponseModel[RegressionRe
 
     @stage("_search")
     def _search_states(self) -> list[ProjectionSearch]:
-        return [self._search.after(subsets) for subsets in milestones(SUBSETS)]
+        return self._search.along(milestones(SUBSETS))
 
     def _path(self, shown: str) -> RegressionPath | None:
         if self.method != "projections":

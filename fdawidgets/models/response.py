@@ -159,7 +159,7 @@ class ResponseModel(SmoothedCurvesModel[R]):
 
         def fit(curves: Curves, y: Floats) -> dict[str, Predictor]:
             whole = compute.select_projections(curves, y, subsets=stops[-1], **options)
-            states = map(whole.after, stops)
+            states = whole.along(stops)
             return {
                 f"{name} {len(state)}": getattr(state, name) for state in states for name in SEARCH_MODELS
             }

@@ -129,3 +129,10 @@ def test_a_function_reads_as_its_terms():
 def test_bad_settings_are_refused_at_the_call(canada, options, cause):
     with pytest.raises(InputError, match=cause):
         compute.generate_projections(*canada, **options)
+
+
+@pytest.mark.parametrize("rule", compute.RULES)
+def test_states_along_a_search_are_those_taken_one_by_one(random_curves, rule):
+    whole, stops = select_projections(*random_curves(), subsets=100, rule=rule), (0, 1, 2, 5, 20, 100)
+    for state, stop in zip(whole.along(stops), stops, strict=True):
+        assert (len(state), state.chosen.tolist()) == (stop, whole.after(stop).chosen.tolist())

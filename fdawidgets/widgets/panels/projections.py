@@ -15,8 +15,8 @@ from fdawidgets.models.projections import MOST_SUBSET_SIZE, ProjectionModel, Pro
 from fdawidgets.models.response import milestones
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Action, Switch
+from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import Chart, Panel
-from fdawidgets.widgets.kit.theme import styled
 from fdawidgets.widgets.panels.regression import (
     MODEL_LABELS,
     BetaChart,
@@ -123,7 +123,7 @@ class SearchBetaChart(BetaChart):
         whole = result.whole
         if self._reach is None or self._reach[0] is not whole:
             # Room for the models along the way, so that the axis holds still during play.
-            finals = (whole.after(stop).final for stop in milestones(len(whole)))
+            finals = (state.final for state in whole.along(milestones(len(whole))))
             self._reach = whole, max(float(np.abs(final.beta(t)).max()) for final in finals)
         rivals = {name: result.models[name].beta(t) for name in self.rivals}
         self.cover_around_zero(self._reach[1], beta, *rivals.values())
@@ -191,7 +191,9 @@ class LeadersPanel(Panel):
     def __init__(self, model: ProjectionModel) -> None:
         self._numbers: list[int] = []
         self.switches = [self._switch(row) for row in range(MOST_SUBSET_SIZE)]
-        rows = styled(ipywidgets.VBox([switch.build(model) for switch in self.switches]), "fda-checklist")
+        rows = make(
+            ipywidgets.VBox, "fda-checklist", children=[switch.build(model) for switch in self.switches]
+        )
         self._unpick = Action(
             "unpick",
             _("Return to the search's choice"),
@@ -199,14 +201,16 @@ class LeadersPanel(Panel):
             icon="undo",
         )
         title = _("Leading functions by score: tick to switch one in or out")
-        super().__init__(model, title, rows, ipywidgets.HBox([self._unpick.build(model)]))
+        super().__init__(model, title, rows, make(ipywidgets.HBox, children=[self._unpick.build(model)]))
 
     def draw(self, result: ProjectionResult) -> None:
         self._numbers = list(result.leaders)[: len(self.switches)]
         for switch, (number, score) in zip(self.switches, result.leaders.items(), strict=False):
             formula = result.search.pool.describe(number)
-            switch.widget.description = f"{text.fixed(score, 4)}\u2003#{number} = {formula}"
-        for switch in self.switches:
+            with switch.widget.hold_sync():
+                switch.widget.description = f"{text.fixed(score, 4)}\u2003#{number} = {formula}"
+                switch.sync()
+        for switch in self.switches[len(self._numbers) :]:
             switch.sync()
 
     def _switch(self, row: int) -> Switch:
