@@ -7,7 +7,7 @@ from importlib import import_module
 from benchmarks.report import DOCS, machine, write_section
 
 # Each is a module here whose `run()` returns Markdown, with a pair of markers on the page.
-SECTIONS = ("speed", "scaling", "prediction")
+SECTIONS = ("speed", "scaling", "prediction", "controls", "start", "classroom")
 PAGE = DOCS / "speed.md"
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 

@@ -177,7 +177,7 @@ def open_browser() -> Iterator[Browser]:
 
 
 @contextmanager
-def serve(browser: Browser, kind: str = "lab") -> Iterator[Host]:
+def serve(browser: Browser | None, kind: str = "lab") -> Iterator[Host]:
     """Start JupyterLab ("lab"), Notebook 7 ("notebook") or Voilà ("voila")."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, socket.socket() as probe:
         home, token = Path(scratch), secrets.token_hex(16)
