@@ -1,60 +1,114 @@
 """The mathematics: arrays in, frozen results out."""
-from fdawidgets.compute.averaging import AveragedSpline as AveragedSpline
-from fdawidgets.compute.bases import Basis as Basis
-from fdawidgets.compute.bases import BSplineBasis as BSplineBasis
-from fdawidgets.compute.bases import FourierBasis as FourierBasis
-from fdawidgets.compute.bases import IndicatorBasis as IndicatorBasis
-from fdawidgets.compute.classical import ComponentRegression as ComponentRegression
-from fdawidgets.compute.classical import PenalizedRegression as PenalizedRegression
-from fdawidgets.compute.classical import fit_components as fit_components
-from fdawidgets.compute.classical import fit_penalized as fit_penalized
-from fdawidgets.compute.components import Components as Components
-from fdawidgets.compute.components import fpca as fpca
-from fdawidgets.compute.curves import Curves as Curves
-from fdawidgets.compute.elimination import RULES as RULES
-from fdawidgets.compute.elimination import EliminationPath as EliminationPath
-from fdawidgets.compute.elimination import eliminate as eliminate
-from fdawidgets.compute.knots import KNOT_METHODS as KNOT_METHODS
-from fdawidgets.compute.knots import KnotSearch as KnotSearch
-from fdawidgets.compute.knots import KnotSelection as KnotSelection
-from fdawidgets.compute.knots import KnotStep as KnotStep
-from fdawidgets.compute.knots import select_knots as select_knots
-from fdawidgets.compute.knots import steps_frame as steps_frame
-from fdawidgets.compute.knots import stopping_step as stopping_step
-from fdawidgets.compute.pool import Pool as Pool
-from fdawidgets.compute.progress import watch_progress as watch_progress
-from fdawidgets.compute.projections import ProjectionSearch as ProjectionSearch
-from fdawidgets.compute.projections import generate_projections as generate_projections
-from fdawidgets.compute.projections import select_projections as select_projections
-from fdawidgets.compute.regression import FunctionRegression as FunctionRegression
-from fdawidgets.compute.regression import Regression as Regression
-from fdawidgets.compute.regression import fit_functions as fit_functions
-from fdawidgets.compute.smoothing import SmoothedCurves as SmoothedCurves
-from fdawidgets.compute.smoothing import smooth as smooth
-from fdawidgets.compute.sphere import angle_density as angle_density
-from fdawidgets.compute.sphere import cap_fraction as cap_fraction
-from fdawidgets.compute.sphere import distance_bound as distance_bound
-from fdawidgets.compute.sphere import hit_probability as hit_probability
-from fdawidgets.compute.sphere import miss_probability as miss_probability
-from fdawidgets.compute.sphere import sample_size as sample_size
-from fdawidgets.compute.sphere import sample_sphere as sample_sphere
-from fdawidgets.compute.sphere_trials import target_angles as target_angles
-from fdawidgets.compute.splines import SplineFit as SplineFit
-from fdawidgets.compute.splines import fit_spline as fit_spline
-from fdawidgets.compute.splines import fixed_knots as fixed_knots
-from fdawidgets.compute.validation import CrossValidation as CrossValidation
-from fdawidgets.compute.validation import RegressionPath as RegressionPath
-from fdawidgets.compute.validation import assign_folds as assign_folds
-from fdawidgets.compute.validation import component_path as component_path
-from fdawidgets.compute.validation import cross_validate as cross_validate
-from fdawidgets.compute.validation import cross_validate_many as cross_validate_many
-from fdawidgets.compute.validation import generate_folds as generate_folds
-from fdawidgets.compute.validation import penalized_path as penalized_path
-from fdawidgets.compute.validation import shuffled as shuffled
-from fdawidgets.compute.waves import Waves as Waves
-from fdawidgets.compute.waves import cut_waves as cut_waves
-from fdawidgets.compute.truth import true_error as true_error
-from fdawidgets.compute.truth import truly_best_lam as truly_best_lam
-from fdawidgets.compute.features import response_shares as response_shares
-from fdawidgets.compute.features import rms_gap as rms_gap
-from fdawidgets.compute.features import steepest_rise as steepest_rise
+
+from fdawidgets.compute.averaging import AveragedSpline
+from fdawidgets.compute.bases import Basis, BSplineBasis, FourierBasis, IndicatorBasis
+from fdawidgets.compute.classical import (
+    ComponentRegression,
+    PenalizedRegression,
+    fit_components,
+    fit_penalized,
+)
+from fdawidgets.compute.components import Components, fpca
+from fdawidgets.compute.curves import Curves
+from fdawidgets.compute.elimination import RULES, EliminationPath, eliminate
+from fdawidgets.compute.features import response_shares, rms_gap, steepest_rise
+from fdawidgets.compute.knots import (
+    KNOT_METHODS,
+    KnotSearch,
+    KnotSelection,
+    KnotStep,
+    select_knots,
+    steps_frame,
+    stopping_step,
+)
+from fdawidgets.compute.pool import Pool
+from fdawidgets.compute.progress import watch_progress
+from fdawidgets.compute.projections import ProjectionSearch, generate_projections, select_projections
+from fdawidgets.compute.regression import FunctionRegression, Regression, fit_functions
+from fdawidgets.compute.smoothing import SmoothedCurves, smooth
+from fdawidgets.compute.sphere import (
+    angle_density,
+    cap_fraction,
+    distance_bound,
+    hit_probability,
+    miss_probability,
+    sample_size,
+    sample_sphere,
+)
+from fdawidgets.compute.sphere_trials import target_angles
+from fdawidgets.compute.splines import SplineFit, fit_spline, fixed_knots
+from fdawidgets.compute.truth import true_error, truly_best_lam
+from fdawidgets.compute.validation import (
+    CrossValidation,
+    RegressionPath,
+    assign_folds,
+    component_path,
+    cross_validate,
+    cross_validate_many,
+    generate_folds,
+    penalized_path,
+    shuffled,
+)
+from fdawidgets.compute.waves import Waves, cut_waves
+
+__all__ = [
+    "KNOT_METHODS",
+    "RULES",
+    "AveragedSpline",
+    "BSplineBasis",
+    "Basis",
+    "ComponentRegression",
+    "Components",
+    "CrossValidation",
+    "Curves",
+    "EliminationPath",
+    "FourierBasis",
+    "FunctionRegression",
+    "IndicatorBasis",
+    "KnotSearch",
+    "KnotSelection",
+    "KnotStep",
+    "PenalizedRegression",
+    "Pool",
+    "ProjectionSearch",
+    "Regression",
+    "RegressionPath",
+    "SmoothedCurves",
+    "SplineFit",
+    "Waves",
+    "angle_density",
+    "assign_folds",
+    "cap_fraction",
+    "component_path",
+    "cross_validate",
+    "cross_validate_many",
+    "cut_waves",
+    "distance_bound",
+    "eliminate",
+    "fit_components",
+    "fit_functions",
+    "fit_penalized",
+    "fit_spline",
+    "fixed_knots",
+    "fpca",
+    "generate_folds",
+    "generate_projections",
+    "hit_probability",
+    "miss_probability",
+    "penalized_path",
+    "response_shares",
+    "rms_gap",
+    "sample_size",
+    "sample_sphere",
+    "select_knots",
+    "select_projections",
+    "shuffled",
+    "smooth",
+    "steepest_rise",
+    "steps_frame",
+    "stopping_step",
+    "target_angles",
+    "true_error",
+    "truly_best_lam",
+    "watch_progress",
+]
