@@ -87,9 +87,7 @@ def exercise_3() -> Choice:
 
 def exercise_4() -> Choice:
     return Choice(
-        question=_(
-            "With three rows a station, pure noise seems predictable. What should you do with such data?"
-        ),
+        question=_("What should you do when each station has several rows?"),
         options=[
             Right(_("Average each station's rows, or keep them together in one fold.")),
             Wrong(
