@@ -11,7 +11,7 @@ from tools import live
 
 _REPEATS = 3
 _MOST_RATIO, _MOST_MEGABYTES = 2, 300
-_ROUNDS, _MOVES_A_SLIDER = 3, 20
+_ROUNDS, _MOVES_A_SLIDER = 5, 20
 _BARE = """import bqplot
 imported = perf_counter()
 scales = {"x": bqplot.LinearScale(), "y": bqplot.LinearScale()}

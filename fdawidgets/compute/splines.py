@@ -121,12 +121,12 @@ class SplineFit(FittedCurve):
         """SSE / (1 - df/n)²."""
         return float(gcv(self.sse, self.df, self.points.n))
 
-    @property
+    @cached_property
     def charged_gcv(self) -> float:
         """GCV with two more degrees of freedom for each distinct knot; infinite once they reach n."""
         return float(gcv(self.sse, self.df + KNOT_CHARGE * len(set(self.knots.tolist())), self.points.n))
 
-    @property
+    @cached_property
     def correlation(self) -> float:
         """Pearson's correlation of the fitted values with y; 0 if either is constant."""
         b = self.solver.coefficients(self.lam)[self.degree + 1 :]

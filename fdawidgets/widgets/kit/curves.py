@@ -10,10 +10,12 @@ from fdawidgets.messages import _
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Choice, Control, Group, Slider
 from fdawidgets.widgets.kit.panel import Chart
-from fdawidgets.widgets.kit.series import MOST_CURVES, MOST_POINTS_A_CURVE, thinned
+from fdawidgets.widgets.kit.series import MOST_CURVES, MOST_POINTS_A_CURVE, joined_where, thinned
 
 _MOST_NAMES_IN_A_MENU = 200
 _POINTS_A_FUNCTION = 5
+# Of a chart's height: about a quarter of a pixel.
+_UNSEEN_SHARE = 0.001
 
 
 def plot_points(basis: compute.Basis, most: int = 500) -> Floats:
@@ -22,6 +24,22 @@ def plot_points(basis: compute.Basis, most: int = 500) -> Floats:
         ends = np.add.outer(np.arange(basis.size), [0.001, 0.999]).ravel()
         return basis.domain[0] + ends * basis.length / basis.size
     return np.linspace(*basis.domain, min(max(_POINTS_A_FUNCTION * basis.size, 120), most))
+
+
+def simplified(t: Floats, rows: Floats) -> tuple[Floats, Floats]:
+    """Return a path through curves, less the points that a straight line passes too near to tell.
+
+    The browser's time goes with the number of points.
+    """
+    unseen = _UNSEEN_SHARE * np.ptp(rows)
+    kept = np.ones(rows.shape, bool)
+    for stride in (2, 4, 8):
+        starts = np.arange(0, len(t) - stride, stride)[:, None]
+        inner, ends = starts + np.arange(1, stride), starts + stride
+        along = (t[inner] - t[starts]) / (t[ends] - t[starts])
+        chords = rows[:, starts] + along * (rows[:, ends] - rows[:, starts])
+        kept[:, inner] &= (np.abs(rows[:, inner] - chords) > unseen).any(axis=2, keepdims=True)
+    return joined_where(kept, t, rows)
 
 
 class Cloud:
@@ -38,7 +56,7 @@ class Cloud:
             self._curves, self.rows = curves, thinned(len(curves), MOST_CURVES)
             t = plot_points(curves.basis, MOST_POINTS_A_CURVE)
             self._values = curves[self.rows](t)
-            self._line.set(t, self._values)
+            self._line.set(*simplified(t, self._values))
         if len(self.rows) < len(curves):
             self._chart.note = _(
                 "Thinned: {shown} of {count} curves drawn.",

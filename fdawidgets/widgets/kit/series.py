@@ -37,6 +37,12 @@ def joined(rows: ArrayLike) -> np.ndarray:
     return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
 
 
+def joined_where(kept: np.ndarray, x: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return x and y of one path through the `kept` points of `rows`, with a gap after each row."""
+    sent = joined(kept) != 0
+    return joined(np.broadcast_to(x, rows.shape))[sent], joined(rows)[sent]
+
+
 class Series:
     """A mark with its entry in the legend, which shows while the mark has something to draw."""
 

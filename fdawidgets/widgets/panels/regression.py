@@ -13,7 +13,7 @@ from fdawidgets.compute.checks import Floats
 from fdawidgets.messages import _
 from fdawidgets.models.response import Comparison
 from fdawidgets.widgets.kit import text
-from fdawidgets.widgets.kit.curves import Cloud, plot_points
+from fdawidgets.widgets.kit.curves import Cloud, plot_points, simplified
 from fdawidgets.widgets.kit.panel import Chart, Table
 from fdawidgets.widgets.kit.response_view import validated_text
 from fdawidgets.widgets.kit.series import MOST_POINTS_A_CURVE, thinned
@@ -95,7 +95,8 @@ class CurvesChart(FunctionChart):
         self.span_domain()
         self.y.name(self.model.data.value_label)
         t, values = plot_points(curves.basis, MOST_POINTS_A_CURVE), self.cloud.draw(curves)
-        self.high.set(t, values[y[self.cloud.rows] >= np.quantile(y, 2 / 3)])
+        high = values[y[self.cloud.rows] >= np.quantile(y, 2 / 3)]
+        self.high.set(*simplified(t, high)) if len(high) else self.high.clear()
         self.y.cover(values.min(), values.max(), self._draw_over(t))
         self.description = _(
             "{count} smoothed curves, from which {response} is predicted.",

@@ -10,7 +10,7 @@ from fdawidgets.models.smoother import SmootherModel, SmootherResult
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.curves import plot_points
 from fdawidgets.widgets.kit.panel import Chart
-from fdawidgets.widgets.kit.series import MOST_DOTS, joined, thinned
+from fdawidgets.widgets.kit.series import MOST_DOTS, joined_where, thinned
 
 _MOST_WAVES = 25
 
@@ -76,8 +76,7 @@ class FitChart(Chart):
         kept = pieces != 0
         kept[:, 1:] |= pieces[:, :-1] != 0
         kept[:, :-1] |= pieces[:, 1:] != 0
-        sent = joined(kept) != 0
-        self.pieces.set(joined(np.broadcast_to(t, pieces.shape))[sent], joined(pieces)[sent])
+        self.pieces.set(*joined_where(kept, t, pieces))
 
 
 class DerivativeChart(Chart):
