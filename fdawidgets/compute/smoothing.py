@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.bases import Basis, as_basis
+from fdawidgets.compute.bases import Basis, IndicatorBasis, as_basis
 from fdawidgets.compute.checks import Floats, Indices, as_floats, as_lam, as_vector
 from fdawidgets.compute.curves import Curves
 from fdawidgets.compute.progress import tracked
+from fdawidgets.compute.roughness import DataRoughness
 from fdawidgets.compute.solver import GcvCurve, RidgeSolver, gcv, scan_gcv
 from fdawidgets.messages import InputError
 
 _BLOCK_VALUES = 2_000_000
 _KEPT_VALUES = 25_000_000
+_CLOSE_FIT = 1e-4
+# In multiples of the data's roughness. No smoothing spline passes the first. A fit that passes the second
+# follows very sharp data, and GCV then gains much by it, or else swings between the points.
+_MOST_ROUGHNESS, _SUSPECT = 3, 1.25
+_DECISIVE_GAIN = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,6 +33,7 @@ class SmoothedCurves(Curves):
     """Curves with the measurements that they were fitted to.
 
     `df` is the mean degrees of freedom of a curve, and `gcv` the sum of the curves' GCV scores.
+    `gcv_curve` is infinite where the curves would be rougher than the data warrant.
     """
 
     lam: float
@@ -75,7 +83,8 @@ def smooth(values: ArrayLike, grid: ArrayLike, basis: Basis, lam: float | None =
         Where the values were measured, in any order, inside the basis's domain.
     basis : Basis
     lam : float, optional
-        It refers to the domain mapped to [0, 1]; 0 is no penalty. By default it minimises the summed GCV.
+        It refers to the domain mapped to [0, 1]; 0 is no penalty. By default it minimises the summed GCV,
+        among fits no rougher than the data warrant.
     """
     points = as_vector(grid, "grid")
     measured = as_floats(values, "values", gaps=True)
@@ -110,7 +119,8 @@ class _Smoother:
     def __init__(self, values: Floats, grid: Floats, basis: Basis) -> None:
         self.values, self.grid, self.basis = values, grid, basis
         gaps = np.isnan(values)
-        self._counts = len(grid) - np.count_nonzero(gaps, axis=1)
+        complete = not gaps.any()
+        self._counts = np.full(len(values), len(grid)) - (0 if complete else np.count_nonzero(gaps, axis=1))
         if self._counts.min() < basis.null_size:
             raise InputError(
                 "values[{row}] has too few measured points: {count}, where this basis needs {needed}. "
@@ -119,7 +129,7 @@ class _Smoother:
                 count=self._counts.min(),
                 needed=basis.null_size,
             )
-        self._row_sets = _equal_rows(gaps) if gaps.any() else [np.arange(len(values))]
+        self._row_sets = [np.arange(len(values))] if complete else _equal_rows(gaps)
         self._design = basis(grid) if len(grid) * basis.size <= _BLOCK_VALUES else None
         held = basis.size * np.minimum([self._counts[rows[0]] for rows in self._row_sets], basis.size)
         # Past this much memory, decomposing again is the lesser cost.
@@ -139,19 +149,37 @@ class _Smoother:
         coefficients = np.empty((len(self.values), self.basis.size))
         totals = np.zeros(2)
         for group in self._groups():
-            coefficients[group.rows] = (to_basis @ group.solver.coefficients(lam)).T
+            coefficients[group.rows] = group.solver.coefficients(lam).T @ to_basis.T
             totals += self._share(group, lam)
         df, score = totals.tolist()
         return SmoothedCurves(self.basis, coefficients, lam, df, score, self)
 
     @cached_property
     def gcv_curve(self) -> GcvCurve:
-        lows, highs = zip(*(solver.log_lam_range() for _rows, solver in self._groups()), strict=True)
-        return scan_gcv(self._score, min(lows), max(highs))
+        # Steps cannot swing between the points, so they need no limit.
+        steps = isinstance(self.basis, IndicatorBasis)
+        data, rough = DataRoughness(self.values, self.grid, self.basis), math.inf if steps else 0.0
+        low, high, least = math.inf, -math.inf, 0.0
+        for rows, solver in self._groups():
+            first, last = solver.log_lam_range()
+            low, high = min(low, first), max(high, last)
+            rough += 0 if steps else data.of(rows)
+            least += float(solver.roughness(10**last))
+        # The smoothest fits stay in the running even where the data lie on a line.
+        rough = max(rough, 2 * least)
+        curve = scan_gcv(partial(self._score, _MOST_ROUGHNESS * rough), low, high)
+        if sum(solver.roughness(curve.best_lam) for _rows, solver in self._groups()) > _SUSPECT * rough:
+            calmer = scan_gcv(partial(self._score, rough), low, high)
+            if calmer.gcv.min() <= _DECISIVE_GAIN * curve.gcv.min():
+                return calmer
+        return curve
 
-    def _score(self, lams: Floats) -> tuple[Floats, Floats]:
-        df, score = sum((self._share(group, lams) for group in self._groups()), np.zeros((2, len(lams))))
-        return df, score
+    def _score(self, most_roughness: float, lams: Floats) -> tuple[Floats, Floats]:
+        totals, roughness = np.zeros((2, len(lams))), np.zeros(len(lams))
+        for group in self._groups():
+            totals += self._share(group, lams)
+            roughness += group.solver.roughness(lams)
+        return totals[0], np.where(roughness <= most_roughness, totals[1], np.inf)
 
     def _share(self, group: _Group, lam: ArrayLike) -> Floats:
         """Return one group's part of the mean df and of the summed GCV."""
@@ -162,7 +190,7 @@ class _Smoother:
         return np.array([df * (len(group.rows) / len(self.values)), score])
 
     def _groups(self) -> Iterator[_Group]:
-        yield from self._kept
+        yield from tracked(self._kept)
         yield from self._decompose(self._row_sets[len(self._kept) :])
 
     def _decompose(self, row_sets: list[Indices]) -> Iterator[_Group]:
@@ -175,17 +203,26 @@ class _Smoother:
     def _compress(self, rows: Indices, columns: Indices) -> tuple[Floats, Floats]:
         """Return a design and values of at most size + 1 rows with the same sums of squares at any fit."""
         size = self.basis.size
-        design, values, unexplained = np.empty((0, size)), np.empty((0, len(rows))), np.zeros(len(rows))
+        design, values, unexplained = np.empty((0, size)), np.empty((len(rows), 0)), np.zeros(len(rows))
         step = max(size, _BLOCK_VALUES // (size + len(rows)))
+        whole = len(rows) * len(columns) == self.values.size
         for start in range(0, len(columns), step):
             block = columns[start : start + step]
             functions = self.basis(self.grid[block]) if self._design is None else self._design[block]
-            q, design = np.linalg.qr(np.vstack([design, functions]))
-            stacked = np.vstack([values, self.values[np.ix_(rows, block)].T])
-            values = q.T @ stacked
-            stacked -= q @ values
-            unexplained += np.einsum("pc,pc->c", stacked, stacked)
-        return np.vstack([design, np.zeros(size)]), np.vstack([values, np.sqrt(unexplained)])
+            stacked = self.values[:, start : start + step] if whole else self.values[rows[:, None], block]
+            if start:
+                functions, stacked = np.vstack([design, functions]), np.hstack([values, stacked])
+            q, design = np.linalg.qr(functions)
+            values = stacked @ q
+            squares = np.vecdot(stacked, stacked)
+            lost = squares - np.vecdot(values, values)
+            # Where a fit is close, that difference has too few digits left.
+            close = lost < _CLOSE_FIT * squares
+            if close.any():
+                errors = stacked[close] - values[close] @ q.T
+                lost[close] = np.vecdot(errors, errors)
+            unexplained += lost
+        return np.vstack([design, np.zeros(size)]), np.vstack([values.T, np.sqrt(unexplained)])
 
 
 def _equal_rows(gaps: np.typing.NDArray[np.bool_]) -> list[Indices]:

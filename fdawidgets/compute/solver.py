@@ -78,6 +78,11 @@ class RidgeSolver:
         removed = lams / (self.singular_values**2 + lams)
         return self.rank - removed.sum(axis=-1), self.least_sse + removed**2 @ self._energy
 
+    def roughness(self, lam: ArrayLike) -> Floats:
+        """Return ‖b‖², summed over the responses, at each λ."""
+        lams = np.asarray(lam, dtype=float)[..., None]
+        return (self.singular_values / (self.singular_values**2 + lams)) ** 2 @ self._energy
+
     def coefficients(self, lam: float) -> Floats:
         """Return a and b, stacked."""
         gain = self.singular_values / (self.singular_values**2 + lam)

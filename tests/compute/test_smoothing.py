@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.interpolate import CubicSpline
 
 from fdawidgets import datasets
 from fdawidgets.compute import BSplineBasis, FourierBasis, IndicatorBasis, smooth, smoothing
+from fdawidgets.compute.roughness import DataRoughness
 from fdawidgets.messages import InputError
 
 KINDS = [FourierBasis, BSplineBasis, IndicatorBasis]
@@ -136,6 +138,56 @@ def test_the_growth_spurt_shows_in_the_first_derivative():
     curves = smooth(growth.values, growth.grid, BSplineBasis(15, (1, 18)))
     ages = np.linspace(9, 18, 91)
     assert 11 < np.median(ages[curves(ages, derivative=1).argmax(axis=1)]) < 14
+
+
+@pytest.mark.parametrize("size", range(5, 45))
+def test_no_basis_size_makes_children_grow_and_shrink_between_visits(size):
+    growth = datasets.growth()
+    ages = np.linspace(1, 18, 400)
+    heights = smooth(growth.values, growth.grid, BSplineBasis(size, (1, 18)))(ages)
+    straight = np.array([np.interp(ages, growth.grid, row) for row in growth.values])
+    assert np.abs(heights - straight).max() < (3.5 if size > 15 else 10)
+
+
+@pytest.mark.parametrize("kind", KINDS[:2])
+@pytest.mark.parametrize("gaps", [0, 0.1])
+@pytest.mark.parametrize("seed", range(3))
+def test_gcv_picks_no_wild_curves_on_an_uneven_shuffled_and_tied_grid(kind, gaps, seed):
+    rng = np.random.default_rng(seed)
+    steps = np.repeat([3, 1], [9, 16]) * rng.uniform(0.8, 1.2, 25)
+    grid = np.append(0, steps.cumsum() / steps.sum())
+    grid = rng.permutation(np.append(grid, grid[-5:-3]))
+    values = np.exp(2 * np.sin(2 * np.pi * grid + rng.uniform(0, 6, (8, 1))) - 2)
+    values += rng.normal(0, 0.003, values.shape)
+    values[(rng.uniform(size=values.shape) < gaps) & (grid > 0.7) & (grid < 0.95)] = np.nan
+    for size in range(9, 41, 2):
+        fitted = smooth(values, grid, kind(size))(np.linspace(0, 1, 200))
+        assert -0.2 < fitted.min() < fitted.max() < 1.2
+
+
+@pytest.mark.parametrize(("kind", "ends"), [(BSplineBasis, "natural"), (FourierBasis, "periodic")])
+@pytest.mark.parametrize("seed", range(5))
+def test_the_spline_through_the_data_is_one_to_three_times_as_rough_as_they_are(kind, ends, seed):
+    rng = np.random.default_rng(seed)
+    grid = np.append(0, rng.uniform(0.3, 1, 12).cumsum())
+    values = rng.normal(size=(3, 13))
+    values[:, -1] = values[:, 0]
+    t = np.linspace(0, 1, 20_001)
+    bends = CubicSpline(grid / grid[-1], values, axis=1, bc_type=ends)(t, 2)
+    roughness = np.trapezoid(bends**2, t).sum()
+    rough = DataRoughness(values, grid, kind(41, (0, grid[-1]))).of(np.arange(3))
+    assert rough <= roughness <= 3 * rough
+
+
+@pytest.mark.parametrize(
+    "basis", [FourierBasis(15), *(BSplineBasis(15, degree=d) for d in (2, 3, 7))], ids=repr
+)
+def test_the_limit_lets_every_basis_function_come_back(basis):
+    grid = np.linspace(0, 1, 500)
+    for coefficients in np.eye(basis.size):
+        assert_allclose(
+            smooth(basis(grid) @ coefficients, grid, basis).coefficients[0], coefficients, atol=1e-6
+        )
 
 
 def test_curves_index_print_and_tabulate():
