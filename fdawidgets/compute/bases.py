@@ -131,6 +131,10 @@ class FourierBasis(Basis):
         return frozen(self.length * np.eye(self.size))
 
     @cached_property
+    def integrals(self) -> Floats:
+        return self.gram[0]
+
+    @cached_property
     def penalty(self) -> Floats:
         return frozen(np.diag(self._frequencies**4))
 
@@ -166,11 +170,11 @@ class BSplineBasis(Basis):
 
     @property
     def _breaks(self) -> Floats:
-        return np.linspace(0, 1, self.size - self.degree + 1)
+        return self._knots[self.degree : -self.degree]
 
     @cached_property
     def _knots(self) -> Floats:
-        return np.pad(self._breaks, self.degree, mode="edge")
+        return np.clip(np.arange(-self.degree, self.size + 1) / (self.size - self.degree), 0, 1)
 
     def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats:
         # De Boor's recursion, because importing scipy.interpolate would delay a widget's first picture.

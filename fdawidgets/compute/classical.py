@@ -139,11 +139,11 @@ class PenalizedProblem:
         # The rows are the intercept, the dimensions that the basis sees, and the rest of y.
         response = centre(self.y)
         effects = response @ span
-        free_columns = np.pad(seen, ((1, 1), (1, 0)))
-        free_columns[0, 0] = 1
+        columns = np.zeros((len(s) + 2, 1 + seen.shape[1] + penalized.shape[1]))
+        columns[0, 0], columns[1:-1, 1:] = 1, np.hstack([seen, loadings @ penalized / unit])
         self.solver = RidgeSolver(
-            free_columns,
-            np.pad(loadings @ penalized / unit, ((1, 1), (0, 0))),
+            columns[:, : 1 + seen.shape[1]],
+            columns[:, 1 + seen.shape[1] :],
             np.array([0, *effects, np.linalg.norm(response - span @ effects)]),
             n=n,
         )

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _NEGLIGIBLE_SPREAD = 1e-10
 _NEGLIGIBLE_SIZE = 1e-13
 _TIE = 1e-6
+# While the least variance is above this share of the largest, squaring leaves it ten digits.
+_SAFE_TO_SQUARE = 1e-6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,6 +108,7 @@ class PrincipalAxes(NamedTuple):
     spreads: Floats
     functions: Curves
     floor: float  # a spread below this is rounding
+    dropped: float  # the largest spread that was left out as such
 
     def seen_by(self, functions: Curves) -> tuple[Floats, Floats, Floats]:
         """Return the SVD of the centred curves' projections onto functions of unit norm, less rounding."""
@@ -127,24 +130,38 @@ def principal_axes(curves: Curves) -> PrincipalAxes:
     if len(curves) < 2:
         raise InputError("Components need at least 2 curves, and have {count}.", count=len(curves))
     coordinates = curves.coefficients @ (basis.gram @ basis.orthonormalizer)
-    u, spreads, vt = np.linalg.svd(coordinates - coordinates.mean(axis=0), full_matrices=False)
-    floor = max(_NEGLIGIBLE_SPREAD * spreads[0], _NEGLIGIBLE_SIZE * float(np.linalg.norm(coordinates)))
+    size = float(np.linalg.norm(coordinates))
+    coordinates -= np.ones(len(curves)) @ coordinates / len(curves)
+    u, spreads, vt = _svd(coordinates)
+    floor = max(_NEGLIGIBLE_SPREAD * spreads[0], _NEGLIGIBLE_SIZE * size)
     rank = min(int(np.count_nonzero(spreads > floor)), len(curves) - 1)
     if not rank:
         raise InputError("The curves are all the same, so nothing in them can vary with anything else.")
     functions = vt[:rank] @ basis.orthonormalizer
-    signs = _signs(Curves(basis, functions))
+    signs = _signs(basis, functions)
     signed = Curves(basis, functions * signs[:, None])
-    return PrincipalAxes(curves.mean(), u[:, :rank] * signs, spreads[:rank], signed, float(floor))
+    u[:, :rank] *= signs
+    dropped = float(spreads[rank:].max(initial=0))
+    return PrincipalAxes(curves.mean(), u[:, :rank], spreads[:rank], signed, float(floor), dropped)
 
 
 def component_labels(count: int) -> tuple[str, ...]:
     return tuple(f"PC{k + 1}" for k in range(count))
 
 
-def _signs(functions: Curves) -> Floats:
-    sizes = np.abs(functions.coefficients)
+def _svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return the thin SVD, by the quicker way of the cross products where that loses nothing of note."""
+    if len(matrix) > 4 * matrix.shape[1]:
+        squares, vectors = np.linalg.eigh(matrix.T @ matrix)
+        if squares[0] > _SAFE_TO_SQUARE * squares[-1]:
+            spreads, vectors = np.sqrt(squares[::-1]), vectors[:, ::-1]
+            return matrix @ (vectors / spreads), spreads, vectors.T
+    return np.linalg.svd(matrix, full_matrices=False)
+
+
+def _signs(basis: Basis, functions: Floats) -> Floats:
+    sizes = np.abs(functions)
     largest = np.argmax(sizes >= (1 - _TIE) * sizes.max(axis=1, keepdims=True), axis=1)
-    fallback = functions.coefficients[np.arange(len(functions)), largest]
-    integrals = functions.coefficients @ functions.basis.integrals
-    return np.sign(np.where(np.abs(integrals) > _TIE * np.sqrt(functions.basis.length), integrals, fallback))
+    fallback = functions[np.arange(len(functions)), largest]
+    integrals = functions @ basis.integrals
+    return np.sign(np.where(np.abs(integrals) > _TIE * np.sqrt(basis.length), integrals, fallback))

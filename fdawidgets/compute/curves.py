@@ -59,7 +59,7 @@ class Curves:
 
     def mean(self) -> Curves:
         """Return the mean, as a set of one curve."""
-        return Curves(self.basis, self.coefficients.mean(axis=0))
+        return Curves(self.basis, np.ones(len(self)) @ self.coefficients / len(self))
 
     def inner(self, other: Curves) -> Floats:
         """Return the (curves, other curves) integrals of products over the domain."""

@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fdawidgets.compute.checks import Floats, Indices, as_count, as_vector, frozen
+from fdawidgets.compute.progress import tracked
 from fdawidgets.messages import InputError
 
 _MAX_VALUES = 20_000_000
+_BLOCK_VALUES = 500_000
 _BISECTIONS = 52
 
 
@@ -62,7 +64,10 @@ def cut_waves(elevation: ArrayLike, time: ArrayLike, points: int = 101) -> Waves
     crossings = _crossings(spline, before)
     periods = np.diff(crossings)
     grid = np.linspace(0, 1, points)
-    values = spline(crossings[:-1, None] + periods[:, None] * grid)
+    values, step = np.empty((len(periods), points)), 1 + _BLOCK_VALUES // points
+    for start in tracked(range(0, len(periods), step)):
+        block = slice(start, start + step)
+        values[block] = spline(crossings[:-1][block, None] + periods[block, None] * grid)
     energy = np.diff(_squared(spline).antiderivative()(crossings))
     return Waves(*map(frozen, (values, grid, energy, periods, times[0] + crossings[:-1])))
 
@@ -84,12 +89,13 @@ def _sample_times(time: ArrayLike, count: int) -> Floats:
 
 
 def _crossings(spline: Any, before: Indices) -> Floats:
-    low, high = spline.x[before], spline.x[before + 1]
+    starts, cubics = spline.x[before], spline.c[:, before]
+    low, high = np.zeros(len(before)), spline.x[before + 1] - starts
     for _step in range(_BISECTIONS):
         middle = (low + high) / 2
-        above = spline(middle) > 0
+        above = np.polyval(cubics, middle) > 0
         low, high = np.where(above, middle, low), np.where(above, high, middle)
-    return high
+    return starts + high
 
 
 def _squared(spline: Any) -> Any:

@@ -57,3 +57,14 @@ def test_few_curves_have_few_components(random_curves):
         fpca(curves[[0, 0, 0]])
     with pytest.raises(InputError, match=r"compute\.smooth"):
         fpca(curves.coefficients)
+
+
+@pytest.mark.parametrize("decades", [0, 2, 2.9, 3.1, 5, 8])
+def test_many_curves_keep_their_smallest_variances(decades):
+    rng = np.random.default_rng(0)
+    turn = np.linalg.qr(rng.normal(size=(9, 9)))[0]
+    coefficients = rng.normal(size=(200, 9)) * np.logspace(0, -decades, 9) @ turn
+    spreads = np.linalg.svd(coefficients - coefficients.mean(axis=0), compute_uv=False)
+    components = fpca(Curves(FourierBasis(9), coefficients))
+    assert_allclose(components.variances, spreads**2 / 199, rtol=1e-7)
+    assert_allclose(np.corrcoef(components.scores.T), np.eye(9), atol=1e-9)
