@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 MAX_SUBSET_SIZE = 100
 _DEFAULT_SUBSET_SIZE = 10
 _BATCH_VALUES = 250_000
+_MARGIN = 1000
 # Subsets that span the same space tie, and rounding must not be what ranks them.
 _SCORE_DECIMALS = 11
 
@@ -262,10 +263,12 @@ class _SearchSpace:
     def __init__(self, curves: Curves, y: Floats, basis: Basis, rule: str) -> None:
         self.curves, self.y, self._rule = curves, y, rule
         self.axes = principal_axes(curves)
+        # What the axes leave out must be slight beside any projection, or the scores would miss its part.
+        self._floor = max(self.axes.floor, _MARGIN * self.axes.dropped)
         span, s, vt = self.axes.spanned_in(basis)
         self.rank, self.target, self._loadings = len(s), Target.within(span, y), s[:, None] * vt
 
     def eliminate(self, pool: Pool, members: Indices) -> Eliminations:
         count, size = members.shape
         coordinates = pool.coordinates(members.T.ravel()).reshape(size, count, -1)
-        return eliminate_stack(self._loadings @ coordinates.mT, self.target, self._rule, self.axes.floor)
+        return eliminate_stack(self._loadings @ coordinates.mT, self.target, self._rule, self._floor)

@@ -136,3 +136,16 @@ def test_states_along_a_search_are_those_taken_one_by_one(random_curves, rule):
     whole, stops = select_projections(*random_curves(), subsets=100, rule=rule), (0, 1, 2, 5, 20, 100)
     for state, stop in zip(whole.along(stops), stops, strict=True):
         assert (len(state), state.chosen.tolist()) == (stop, whole.after(stop).chosen.tolist())
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_scores_equal_direct_fits_where_the_curves_variation_fades_into_rounding(seed):
+    rng = np.random.default_rng(seed)
+    coefficients = 5 + rng.normal(size=(30, 15)) * np.logspace(-6, -14, 15)
+    curves = compute.Curves(FourierBasis(15), coefficients)
+    search = select_projections(curves, rng.normal(size=30), subsets=40, terms=15)
+    direct = [
+        search.regress(row[kept]).adjusted_r2 for row, kept in zip(search.members, search.kept, strict=True)
+    ]
+    assert_allclose(search.subset_scores, direct, atol=1e-3)
+    assert search.final.r2 <= search.full_r2
