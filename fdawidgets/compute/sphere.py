@@ -23,11 +23,12 @@ def cap_fraction(dimension: int, angle: float, *, both: bool = False) -> float:
     _check_angle(angle)
     sine, cosine = math.sin(angle) ** 2, math.cos(angle) ** 2
     # The two forms are equal; each keeps its digits where its argument is small.
-    pair = (
-        scipy.special.betainc(shape, 0.5, sine)
-        if sine < cosine
-        else scipy.special.betaincc(0.5, shape, cosine)
-    )
+    if sine < cosine:
+        pair = scipy.special.betainc(shape, 0.5, sine)
+    else:
+        belt = scipy.special.betainc(0.5, shape, cosine)
+        # SciPy 1.13's complement loses a thin belt altogether.
+        pair = 1 - belt if belt < 0.5 else scipy.special.betaincc(0.5, shape, cosine)
     fraction = float(pair / 2 if angle <= math.pi / 2 else 1 - pair / 2)
     return min(1.0, 2 * fraction) if both else fraction
 

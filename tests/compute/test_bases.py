@@ -37,7 +37,7 @@ def test_the_penalty_is_the_squared_second_derivative_on_the_unit_interval(basis
 def test_b_splines_match_scipy_inside_and_past_the_domain(size, degree, order):
     knots = np.pad(np.linspace(*DOMAIN, size - degree + 1), degree, mode="edge")
     t = np.append(np.random.default_rng(0).uniform(1.8, 9.2, 200), DOMAIN)
-    expected = BSpline(knots, np.eye(size), degree)(t, order)
+    expected = BSpline(knots, np.eye(size), degree)(t, order) if order <= degree else np.zeros((len(t), size))
     np.testing.assert_allclose(BSplineBasis(size, DOMAIN, degree)(t, order), expected, atol=1e-11)
 
 
