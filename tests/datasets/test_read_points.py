@@ -1,5 +1,5 @@
 import io
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 import pandas as pd
@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from fdawidgets import InputError
+from fdawidgets.compute import watch_progress
 from fdawidgets.datasets import AmbiguousInputError, read_points, read_table, sheet_names
 
 TIME = np.arange(12) / 2
@@ -253,3 +254,62 @@ def test_the_origin_reads_the_same_data_again(tmp_path):
     assert data.origin.arguments == {"x": "b", "y": "c", "decimal": ","}
     for arguments in (data.origin.arguments, data.origin.understood):
         assert read_points(data.origin.source, **arguments).y.tolist() == [1500, 2500]
+
+
+@pytest.mark.parametrize(
+    ("rows", "x", "unit"),
+    [
+        ("time (mm:ss),y / 00:30,1 / 05:00,2 / 25:15,3", [0.5, 5, 25.25], "(minutes)"),
+        ("time,y / mm:ss,bpm / 58:30,1 / 59:30,2 / 00:30,3", [58.5, 59.5, 60.5], "(minutes)"),
+        ("time,y / 0:00,1 / 20:00,2 / 1:00:30,3", [0, 20, 60.5], "(minutes)"),
+        ("time,y / 00:01.5,1 / 01:30.0,2 / 02:00.0,3", [0.025, 1.5, 2], "(minutes)"),
+        ("elapsed,y / 00:30,1 / 05:00,2 / 25:15,3", [0.5, 5, 25.25], "(hours, or minutes if mm:ss)"),
+        ("time (hh:mm:ss),y / 00:30,1 / 05:00,2 / 05:00:36,3", [0.5, 5, 5.01], "(hours)"),
+        ("time,y / 22:00,1 / 23:30,2 / 01:00,3", [22, 23.5, 25], "(hours)"),
+        ("date,y / 202011,1 / 202012,2 / 202101,3", [0, 30, 61], "(days since 2020-11-01)"),
+        ("month,y / 2020.10,1 / 2020.12,2 / 2021.01,3", [0, 61, 92], "(days since 2020-10-01)"),
+        ("date,y / 2020.04,1 / 2020.12,2 / 2020.21,3", [2020.04, 2020.12, 2020.21], "date"),
+    ],
+)
+def test_times_and_month_codes_get_their_own_unit(text, rows, x, unit):
+    data = read_points(text(rows))
+    assert_allclose(data.x, x)
+    assert data.x_label.endswith(unit)
+
+
+def test_a_workbooks_durations_run_past_a_day(workbook):
+    rows = [["time", "y"], *([timedelta(hours=hours), 1] for hours in (12.5, 36, 48))]
+    assert_allclose(read_points(workbook(data=rows)).x, [12.5, 36, 48])
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("quarter,gdp,cpi / 2020Q1,100,2.1 / 2020Q2,91,1.5 / 2020Q3,97,1.7", "'quarter' seems to be x"),
+        ("km,pace / 1,5:30 / 2,5:42 / 3,5:20", "'5:30' under 'pace'"),
+    ],
+)
+def test_a_measurement_does_not_become_x_for_want_of_a_readable_column(text, rows, cause):
+    with pytest.raises(InputError, match=cause):
+        read_points(text(rows))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_a_missing_byte_order_mark_is_noticed_under_a_long_title_in_another_script(encoding):
+    content = ("Высота растений весной " * 9 + "\nt,y\n1,2\n3,4\n").encode(encoding)
+    with pytest.raises(InputError, match="encoding="):
+        read_points(io.BytesIO(content))
+    assert_allclose(read_points(io.BytesIO(content), encoding=encoding).y, [2, 4])
+
+
+def test_stray_nul_bytes_do_not_make_cells_alike(text):
+    assert_allclose(read_points(text("t,y / \x00\x001,2 / 2,3 / \x00\x003,5")).x, [1, 2, 3])
+
+
+def test_a_long_file_reports_progress_and_loses_no_row():
+    shares = []
+    with watch_progress(shares.append):
+        data = read_points(io.StringIO("t,y\n" + "".join(f"{k},{k}.25\n" for k in range(90_000))))
+    assert_allclose(data.y, data.x + 0.25, rtol=0)
+    assert len(data.x) == 90_000
+    assert any(0 < share < 1 for share in shares)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -14,6 +15,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fdawidgets.compute.checks import Floats
+from fdawidgets.compute.progress import tracked
 from fdawidgets.datasets.reading.dates import is_moment
 from fdawidgets.datasets.reading.problems import AmbiguousInputError
 from fdawidgets.datasets.reading.vocabulary import MISSING
@@ -40,6 +42,9 @@ _SURELY = {
     )
     for mark, other in (".,", ",.")
 }
+_THOUSANDS = {mark: re.compile(rf"\{other}\d{{3}}\{other}") for mark, other in (".,", ",.")}
+_PLAIN = {mark: re.compile(rf"[+-]?1+(?:[{mark}]1*)?(?:[eE][+-]?1+)?") for mark in ".,"}
+_ANY_DIGIT = bytes.maketrans(b"0123456789", b"1" * 10)
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?(N/[AD]|[A-Z/0]{3,}[!?])")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00\u200b\ufeff]")
 _BLOCK = 100_000
@@ -74,7 +79,7 @@ class Cells:
 
     def texts(self) -> list[str]:
         """Return one row or column as it was typed."""
-        texts = self.text_pool[np.maximum(self.codes, 0)].tolist()
+        texts = self.text_pool.take(np.maximum(self.codes, 0)).tolist()
         for place in np.flatnonzero(self.codes < 0):
             texts[place] = repr(float(self.number_pool[self.codes[place]])).removesuffix(".0")
         return texts
@@ -100,12 +105,15 @@ class Pool:
         places, distinct = (None, block.ravel()) if block.dtype == float else pd.factorize(block.ravel())
         if places is None:
             return self._add_numbers(distinct).reshape(block.shape)
-        typed = np.array(
-            [type(item) is not str and isinstance(item, Real | Decimal) for item in distinct], bool
-        )
+        typed = np.zeros(len(distinct), bool)
+        if pd.api.types.infer_dtype(distinct) == "string":
+            texts = distinct.tolist()
+        else:
+            typed[:] = [isinstance(item, Real | Decimal) for item in distinct]
+            texts = [_as_text(item) for item in distinct[~typed]]
         codes = np.zeros(len(distinct) + 1, np.int32)  # The last serves None and NaN.
         codes[:-1][typed] = self._add_numbers(distinct[typed].astype(float))
-        codes[:-1][~typed] = self._add_texts([tidy(str(item)) for item in distinct[~typed]])
+        codes[:-1][~typed] = self._add_texts(_tidy_all(texts))
         return codes[places].reshape(block.shape)
 
     def cells(self, codes: Codes, decimal: str | None, separator: str | None = None) -> tuple[Cells, str]:
@@ -113,14 +121,14 @@ class Pool:
         pool = np.concatenate(self._texts)
         self._texts.clear()
         blocks = [pool[start : start + _BLOCK] for start in range(0, len(pool), _BLOCK)]
-        mark = decimal or _decimal_mark((block.tolist() for block in blocks), separator)
-        parsed = [np.array([to_number(text, mark) for text in block.tolist()]) for block in blocks]
+        mark = decimal or _decimal_mark((block.tolist() for block in tracked(blocks)), separator)
+        parsed, text_kinds = zip(
+            *(_read_texts(block.tolist(), mark) for block in tracked(blocks)), strict=True
+        )
         numbers = np.concatenate([*parsed, *(block[::-1] for block in reversed(self._numbers))])
         kinds = np.full(len(numbers), TEXT, np.int8)
-        finite = np.isfinite(numbers)
-        kinds[finite] = NUMBER
-        others = np.flatnonzero(~finite[: len(pool)])
-        kinds[others] = [kind_of_text(text) for text in pool[others].tolist()]
+        kinds[: len(pool)] = np.concatenate(text_kinds)
+        kinds[np.isfinite(numbers)] = NUMBER
         return Cells(codes, pool, numbers, kinds), mark
 
     def _add_texts(self, texts: list[str]) -> Codes:
@@ -136,8 +144,43 @@ class Pool:
         return codes * ~np.isnan(numbers)
 
 
+def _read_texts(texts: list[str], mark: str) -> tuple[Floats, Kinds]:
+    """Return the numbers that tidy texts spell, and the kinds of those that spell none.
+
+    Texts that differ only in their digits are alike, so plain numbers and dates are recognised once a shape.
+    """
+    joined, cells = "\0".join(texts), np.array(texts, dtype=object)
+    masked = joined.encode().translate(_ANY_DIGIT).decode().split("\0")
+    places, shapes = pd.factorize(np.array(masked, dtype=object))
+    plain = np.array([bool(_PLAIN[mark].fullmatch(shape)) for shape in shapes])[places]
+    moment = np.array([is_moment(shape) for shape in shapes])[places]
+    numbers, kinds = np.full(len(texts), np.nan), np.where(moment, MOMENT, TEXT).astype(np.int8)
+    pointed = cells if mark == "." else np.array(joined.replace(",", ".").split("\0"), dtype=object)
+    numbers[plain] = pointed[plain].astype(float)
+    others = np.flatnonzero(~plain & ~moment)
+    numbers[others] = [to_number(text, mark) for text in cells[others]]
+    words = others[~np.isfinite(numbers[others])]
+    kinds[words] = [kind_of_text(text) for text in cells[words]]
+    return numbers, kinds
+
+
+def _as_text(item: object) -> str:
+    if isinstance(item, timedelta) and item >= timedelta(0):  # str() would write "1 day, 12:00:00".
+        minutes, seconds = divmod(item.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".removesuffix(".000000")
+    return str(item)
+
+
+def _tidy_all(texts: list[str]) -> list[str]:
+    return list(map(str.strip if _is_simple("".join(texts)) else tidy, texts))
+
+
+def _is_simple(text: str) -> bool:
+    return text.isascii() and text.isprintable()
+
+
 def tidy(text: str) -> str:
-    if not (text.isascii() and text.isprintable()):
+    if not _is_simple(text):
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).encode(errors="replace").decode()
     return text.strip()
 
@@ -197,7 +240,11 @@ def _decimal_mark(blocks: Iterable[Sequence[str]], separator: str | None) -> str
         for mark in ".,":
             if mark in text and mark not in doubtful and (match := _EITHER[mark].search(text)):
                 doubtful[mark] = match[0]
-            if mark not in sure and ("." in text or "," in text) and _SURELY[mark].search(text):
+            if (
+                mark not in sure
+                and (mark in text or _THOUSANDS[mark].search(text))
+                and _SURELY[mark].search(text)
+            ):
                 sure.add(mark)
     if len(sure) == 1:
         return sure.pop()

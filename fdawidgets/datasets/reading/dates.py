@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
 from fdawidgets.compute.checks import Floats
+from fdawidgets.compute.progress import tracked
 from fdawidgets.datasets.reading.problems import AmbiguousInputError, brief
 from fdawidgets.datasets.reading.vocabulary import month_number
 from fdawidgets.messages import InputError, _
 
-_CLOCK = r"\d{1,3}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp][Mm])?"
+_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?(?: ?[AaPp][Mm])?"
 _WORD = r"[^\W\d_]{3,10}"
 _TIME = rf"(?:,?[ T]{_CLOCK} ?(?:Z|UTC|[+-]\d\d:?(?:\d\d)?)?)?"
 CLOCK = re.compile(_CLOCK)
@@ -24,6 +27,9 @@ _NAMED = re.compile(
     rf"(?:(?P<day>\d\d?)(?:[-/. ]+| de ))?(?P<month>{_WORD})\.?(?(day)|(?:[- ](?P<late_day>\d\d?),?)?)"
     rf"(?:[-/ ]| de )(?P<year>\d{{4}}|(?(day)\d\d|(?!)))(?P<time>{_TIME})"
 )
+_MINUTES = re.compile(r"(?<![\w:])(?:m+|min):se?[sc]?\b|[(\[_]min|^minut", re.I)
+_HOURS = re.compile(r"\bh+:m|\bhours?\b|\bhoras?\b|[(\[_]h\b", re.I)
+_BLOCK = 100_000
 _TIME_FORMATS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 
 
@@ -33,14 +39,15 @@ def is_moment(text: str) -> bool:
 
 
 def place_moments(texts: Sequence[str], label: str, dayfirst: bool | None) -> tuple[Floats, str]:
-    """Return days since the first date, or hours for times without a date, and a label that says so."""
+    """Return days since the first date, or hours or minutes for times alone, and a label that says so."""
     if all(CLOCK.fullmatch(text) for text in texts):
-        return _running_on(np.array([_hours(text) for text in texts]), 24), _("{label} (hours)", label=label)
-    texts = [_spell_in_digits(text) for text in texts]
+        return _place_clocks(texts, label)
+    blocks = tracked(range(0, len(texts), _BLOCK))
+    texts = [_spell_in_digits(text) for start in blocks for text in texts[start : start + _BLOCK]]
     told = dayfirst is not None
     if not told and re.match(r"\d\d?\.", texts[0]):
         dayfirst = True  # Nobody writes month.day.year.
-    readings = [_parse(texts, order) for order in ((True, False) if dayfirst is None else (dayfirst,))]
+    readings = [_parse(texts, order) for order in tracked((True, False) if dayfirst is None else (dayfirst,))]
     whole = [moments for moments in readings if not moments.hasnans]
     if not whole:
         raise InputError(
@@ -59,17 +66,20 @@ def place_moments(texts: Sequence[str], label: str, dayfirst: bool | None) -> tu
             text=texts[int((whole[0] != whole[-1]).argmax())],
         ).settled_by("dayfirst")
     first = whole[0].min()
-    days = np.asarray((whole[0] - first) / pd.Timedelta(days=1), dtype=np.float64)
+    days = (whole[0] - first).to_numpy() / np.timedelta64(1, "D")
     return days, _("{label} (days since {date})", label=label, date=str(first)[:19].removesuffix(" 00:00:00"))
 
 
 def spell_date_codes(numbers: Floats) -> list[str] | None:
-    """Return dates for numbers like 20240131 or a spreadsheet's 45322; None for any others."""
+    """Return dates for numbers like 20240131, 202401, 2024.01 or a spreadsheet's 45322, else None."""
     if ((numbers >= 1000_01_01) & (numbers <= 2999_12_31) & (numbers % 1 == 0)).all():
         return [
             f"{code // 10_000}-{code // 100 % 100:02}-{code % 100:02}"
             for code in numbers.astype(int).tolist()
         ]
+    for codes in (numbers, np.round(100 * numbers, 6)):
+        if ((codes > 1800_00) & (codes < 2200_00) & np.isin(codes % 100, range(1, 13))).all():
+            return [f"{code // 100}-{code % 100:02}" for code in codes.astype(int).tolist()]
     if ((numbers > 20_000) & (numbers < 60_000)).all():
         return (np.datetime64("1899-12-30") + np.round(numbers * 86_400).astype("m8[s]")).astype(str).tolist()
     return None
@@ -82,8 +92,23 @@ def place_months(texts: Sequence[str]) -> Floats | None:
     return _running_on(np.array([month_number(text) for text in texts], dtype=float), 12)
 
 
+def _place_clocks(texts: Sequence[str], label: str) -> tuple[Floats, str]:
+    """Read 12:30 as hours and minutes, unless the label or the other times show minutes and seconds."""
+    hours = np.array([_hours(text) for text in texts])
+    short = np.array([text.count(":") == 1 and text[-1].isdigit() for text in texts])
+    minutes = np.where(short, hours, 60 * hours)
+    split_seconds = any(re.fullmatch(r"\d+:\d\d[.,]\d+", text) for text in texts)
+    # A stopwatch goes from 59:30 to 1:00:10.
+    stopwatch = (np.diff(minutes) > 0).all() and (np.diff(hours) <= 0).any()
+    if short.any() and (_MINUTES.search(label) or split_seconds or stopwatch):
+        return _running_on(minutes, 60), _("{label} (minutes)", label=label)
+    if short.all() and not _HOURS.search(label) and (hours[0] < 1 or hours.max() > 24):
+        return _running_on(hours, 24), _("{label} (hours, or minutes if mm:ss)", label=label)
+    return _running_on(hours, 24), _("{label} (hours)", label=label)
+
+
 def _running_on(numbers: Floats, period: int) -> Floats:
-    """Carry hours past midnight, or months past December, if they then rise."""
+    """Carry times past midnight or the hour, or months past December, if they then rise."""
     steps = np.diff(numbers)
     wraps = (steps < -period / 2) & (numbers[:-1] <= period)
     return numbers + period * np.r_[0, wraps.cumsum()] if ((steps > 0) | wraps).all() else numbers
@@ -128,14 +153,28 @@ def _parse(texts: Sequence[str], dayfirst: bool) -> "pd.Series[pd.Timestamp]":
         parsed = pd.to_datetime(left, format=form, errors="coerce", utc=True).dropna()
         moments[parsed.index] = parsed.dt.tz_localize(None).dt.as_unit("us")
         left = left.drop(parsed.index)
+    # pandas 2 parses only the years 1677 to 2262.
+    early = list(takewhile(bool, (_parse_one(text, dayfirst) for text in left)))
+    moments[left.index[: len(early)]] = np.array(early, "datetime64[us]")
     return moments
 
 
-def _formats(text: str, dayfirst: bool) -> Iterator[str]:
+def _parse_one(text: str, dayfirst: bool) -> datetime | None:
+    for form in _possible_formats(text, dayfirst):
+        with suppress(ValueError):
+            return datetime.strptime(text, form)
+    return None
+
+
+def _possible_formats(text: str, dayfirst: bool) -> list[str]:
     mark = next((letter for letter in text if not letter.isdigit()), "")
     order = ("%d", "%m") if dayfirst else ("%m", "%d")
     dates = [("%Y", "%m", "%d"), (*order, "%Y"), (*order, "%y"), ("%m", "%Y")]
-    forms = [mark.join(date) + time for date in dates for time in _TIME_FORMATS]
+    return [mark.join(date) + time for date in dates for time in _TIME_FORMATS]
+
+
+def _formats(text: str, dayfirst: bool) -> Iterator[str]:
+    forms = _possible_formats(text, dayfirst)
     for form in ["ISO8601", *forms] if text[:4].isdigit() else forms:
         if pd.notna(pd.to_datetime(text, format=form, errors="coerce")):
             yield form

@@ -6,13 +6,16 @@ import numpy as np
 
 from fdawidgets.datasets.containers import PointData
 from fdawidgets.datasets.limits import check_points
-from fdawidgets.datasets.reading.cells import BLANK, MOMENT, NUMBER
+from fdawidgets.datasets.reading.cells import BLANK, MOMENT, NUMBER, TEXT
+from fdawidgets.datasets.reading.dates import CLOCK
 from fdawidgets.datasets.reading.headers import is_monotone
 from fdawidgets.datasets.reading.loading import Source, read_table
-from fdawidgets.datasets.reading.problems import AmbiguousInputError, missing_rows, quoted
+from fdawidgets.datasets.reading.problems import AmbiguousInputError, brief, missing_rows, quoted
 from fdawidgets.datasets.reading.table import Column, Table
 from fdawidgets.datasets.reading.vocabulary import ARGUMENT, CALENDAR, stem
 from fdawidgets.messages import InputError, _
+
+_AXES = ARGUMENT | CALENDAR | {"quarter", "trimestre", "period", "periodo", "clock"}
 
 
 def read_points(
@@ -100,7 +103,9 @@ def _choose_columns(table: Table, x: Column | None, y: Column | None) -> tuple[i
     if up is None:
         up = _only([column for column in free if stem(table.headings[column]) == "y"])
     if across is None:
-        across = _only([column for column in free if table.kinds[column] == MOMENT])
+        across = _only([column for column in free if _is_time_axis(table, column, free)])
+    if across is None:
+        _check_no_unread_axis(table, free)
     free = [column for column in free if column not in (across, up)]
     if across is None and up is None and len(free) == 2:
         return (free[1], free[0]) if _comes_second(table, *free) else (free[0], free[1])
@@ -118,6 +123,32 @@ def _choose_columns(table: Table, x: Column | None, y: Column | None) -> tuple[i
 
 def _only(columns: list[int]) -> int | None:
     return columns[0] if len(columns) == 1 else None
+
+
+def _is_time_axis(table: Table, column: int, free: list[int]) -> bool:
+    """Tell dates and times from durations that were measured along an earlier column, such as a pace."""
+    if table.kinds[column] != MOMENT:
+        return False
+    if column == free[0] or table.columns_saying(_AXES, [column]):
+        return True
+    is_clock = any(map(CLOCK.fullmatch, table.body[:20, column].texts()))
+    return not (is_clock and is_monotone(table.body[:, free[0]].numbers))
+
+
+def _check_no_unread_axis(table: Table, free: list[int]) -> None:
+    """Refuse to pass over a column like "quarter: 2020Q1" and take some measurement for x."""
+    if table.columns_saying(_AXES, free):
+        return
+    worded = [column for column, kind in enumerate(table.kinds) if kind == TEXT]
+    for column in table.columns_saying(_AXES, worded):
+        texts = table.body[:20, column].distinct()[1]
+        if len(texts) > 2 and all(any(map(str.isdigit, text)) for text in texts):
+            raise AmbiguousInputError(
+                "'{name}' seems to be x, but '{text}' is no number, date or time that can be read. "
+                "Rewrite that column, or choose another with x=.",
+                name=brief(table.names[column]),
+                text=brief(texts[0]),
+            ).settled_by("x")
 
 
 def _comes_second(table: Table, first: int, second: int) -> bool:

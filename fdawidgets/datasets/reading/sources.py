@@ -9,10 +9,12 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import islice
+from copy import copy
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
+from fdawidgets.compute.progress import tracked
 from fdawidgets.datasets.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from fdawidgets.datasets.reading.cells import is_value
 from fdawidgets.datasets.reading.problems import AmbiguousInputError, brief, quoted
@@ -27,7 +29,11 @@ SPACES = " "
 _SEPARATOR_WEIGHTS = {"\t": 3, ";": 3, "|": 3, ",": 1, SPACES: 1}
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?: [(\[][^()\[\]]*[)\]]| \d\d?:\d\d\S*)?)')
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# What UTF-16 or UTF-32 without a byte-order mark looks like in any other encoding.
+_INTERLEAVED = re.compile("\0[^\0]\0{1,3}[^\0]\0")
 _SAMPLE_ROWS = 200
+_CHUNK = 500_000
+_SHEET_ROWS = 2**20
 
 
 def file_name(file: File) -> str | None:
@@ -83,7 +89,7 @@ def decode(content: bytes | str, encoding: str | None) -> str:
     # Nearly any bytes are valid Windows-1252, and a short table has too little prose to rank the matches by.
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10)
     match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    if match is None or 4 * str(match).count("\0") > len(str(match)):
+    if match is None or _INTERLEAVED.search(str(match)):
         raise AmbiguousInputError(
             "The file's encoding is not recognised. Save it as xlsx or UTF-8, or name it with encoding=."
         ).settled_by("encoding")
@@ -92,6 +98,7 @@ def decode(content: bytes | str, encoding: str | None) -> str:
 
 def split_text(text: str) -> tuple[Rows, str]:
     """Return a text's rows, and the separator under which most of it reads as numbers and dates."""
+    text = text.replace("\0", "")  # pandas takes texts for equal that agree up to a NUL.
     head, tail = text[:500_000].splitlines(), text[500_000:][-50_000:].splitlines()
     sample = [line[:1000] for line in head[:_SAMPLE_ROWS] + (tail or head[_SAMPLE_ROWS:])[-_SAMPLE_ROWS:]]
     widths = Counter(len(_spaced_cells(line)) for line in sample if line.strip()[:1] not in ("", "#"))
@@ -104,8 +111,10 @@ def split_text(text: str) -> tuple[Rows, str]:
 
     separator = max(_SEPARATOR_WEIGHTS, key=score)
     # Lines come from bytes because StringIO would hold four bytes for each character.
-    content = io.BytesIO(text.encode(errors="replace"))
-    lines = io.TextIOWrapper(content, encoding="utf-8-sig", newline=None)
+    content = text.encode(errors="replace")
+    stream = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", newline=None)
+    chunks = tracked(range(0, len(content), _CHUNK))
+    lines = chain.from_iterable(stream.readlines(_CHUNK) for _start in chunks)
     return _split(lines, separator, width, strict=True), separator
 
 
@@ -201,10 +210,20 @@ def choose_sheet(book: Any, wanted: str | int | None) -> Any:
 
 
 def sheet_rows(sheet: Any) -> Rows:
-    sheet.reset_dimensions()  # Some programs store a wrong size.
-    return sheet.iter_rows(values_only=True)
+    """Yield every row. The stored size only measures progress, as some programs store a wrong one."""
+    stored = min(sheet.max_row or 0, _SHEET_ROWS)
+    rows = _all_rows(sheet)
+    for _start in tracked(range(0, stored, _SAMPLE_ROWS)):
+        yield from islice(rows, _SAMPLE_ROWS)
+    yield from rows
+
+
+def _all_rows(sheet: Any) -> Rows:
+    whole = copy(sheet)
+    whole.reset_dimensions()
+    return whole.iter_rows(values_only=True)
 
 
 def _count_data_rows(sheet: Any) -> int:
-    rows = islice(sheet_rows(sheet), _SAMPLE_ROWS)
+    rows = islice(_all_rows(sheet), _SAMPLE_ROWS)
     return sum(any(cell is not None and is_value(cell) for cell in row[1:100]) for row in rows)

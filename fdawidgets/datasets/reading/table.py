@@ -17,7 +17,7 @@ from fdawidgets.datasets.reading.cells import BLANK, GAP, MOMENT, NUMBER, TEXT, 
 from fdawidgets.datasets.reading.dates import CLOCK, place_moments, place_months, spell_date_codes
 from fdawidgets.datasets.reading.headers import find_asides, is_counting, is_monotone, is_units_row, is_whole
 from fdawidgets.datasets.reading.problems import AmbiguousInputError, brief, listing, quoted
-from fdawidgets.datasets.reading.vocabulary import DATE, INDEX, fold, is_unit, says, stem
+from fdawidgets.datasets.reading.vocabulary import DATE, INDEX, MONTH, fold, is_unit, says, stem
 from fdawidgets.messages import InputError, _
 
 Column = str | int
@@ -153,7 +153,7 @@ class Table:
         if self.kinds[column] != MOMENT:
             places = self.numbers([column])[:, 0]
             known = ~np.isnan(places)
-            if says(self.headings[column], DATE) and (dates := spell_date_codes(places[known])):
+            if says(self.headings[column], DATE | MONTH) and (dates := spell_date_codes(places[known])):
                 places[known], label = place_moments(dates, label, dayfirst)
             return places, label
         cells = self.body[:, column]

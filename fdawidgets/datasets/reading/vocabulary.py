@@ -30,7 +30,8 @@ ARGUMENT = _words(
 # These can be a curve's argument, but can as well name curves: one for each day or year.
 DATE = _words("date fecha data")
 YEAR = _words("year ano")
-CALENDAR = DATE | YEAR | _words("day dia week semana month mes hour hora minute second")
+MONTH = _words("month mes")
+CALENDAR = DATE | YEAR | MONTH | _words("day dia week semana hour hora minute second")
 VALUE = _words("value values valor measurement")
 SUMMARY = _words(
     "total totals totales totais sum suma soma subtotal mean average avg media promedio median sd"
