@@ -313,3 +313,8 @@ def test_a_long_file_reports_progress_and_loses_no_row():
     assert_allclose(data.y, data.x + 0.25, rtol=0)
     assert len(data.x) == 90_000
     assert any(0 < share < 1 for share in shares)
+
+
+def test_a_cell_of_two_lines_is_refused_by_its_row():
+    with pytest.raises(InputError, match="Row 3"):
+        read_points(io.StringIO('t,y\n1,2.5\n2,"1,112\n12"\n3,4.5\n4,5.5\n'))

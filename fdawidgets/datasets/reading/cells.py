@@ -191,9 +191,9 @@ def to_number(text: str, mark: str) -> float:
         if re.search("[²³¹⁰-⁹]", text):  # 10² must not become 102.
             return math.nan
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
-    if mark == "," and "." in text and _EITHER["."].match(text):
+    if mark == "," and "." in text and _EITHER["."].fullmatch(text):
         return float(text.replace(".", ""))
-    if mark == "." and "," in text and _EITHER[","].match(text):
+    if mark == "." and "," in text and _EITHER[","].fullmatch(text):
         return float(text.replace(",", ""))
     try:
         return math.nan if "_" in text else float(text.replace(",", "."))
@@ -227,7 +227,7 @@ def check_thousands(cells: Cells) -> None:
         small = sample[written & (sizes[:, column] < 100), column].texts()
         large = sample[written & (sizes[:, column] >= 100), column].texts()
         marked = [text for text in small if not text.lstrip("-").isdigit()]
-        either = all(_EITHER["."].match(text.replace(",", ".")) for text in marked)
+        either = all(_EITHER["."].fullmatch(text.replace(",", ".")) for text in marked)
         if marked and either and all(re.fullmatch(r"-?\d{3}", text) for text in large):
             raise _doubtful_mark(marked[0])
 
