@@ -130,19 +130,19 @@ def _summary(model: Any) -> str:
             "Points: {count}. x is {x}, from {left} to {right}. y is {y}, from {low} to {high}.",
             count=text.count(len(data.x)),
             x=data.x_label,
-            left=f"{data.x.min():.10g}",
-            right=f"{data.x.max():.10g}",
+            left=format(data.x.min(), ".10g"),
+            right=format(data.x.max(), ".10g"),
             y=data.y_label,
-            low=f"{data.y.min():.6g}",
-            high=f"{data.y.max():.6g}",
+            low=format(data.y.min(), ".6g"),
+            high=format(data.y.max(), ".6g"),
         )
     else:
         words = _(
             "Curves: {count}, on {points} points from {left} to {right}. Response: {response}.",
             count=text.count(len(data.values)),
             points=text.count(len(data.grid)),
-            left=f"{data.grid[0]:.10g}",
-            right=f"{data.grid[-1]:.10g}",
+            left=format(data.grid[0], ".10g"),
+            right=format(data.grid[-1], ".10g"),
             response=_("none") if data.y is None else data.y_label,
         )
     unused = (
