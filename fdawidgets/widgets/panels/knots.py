@@ -131,7 +131,8 @@ class HistoryChart(PathChart):
         greedy = self.model.method == "greedy"
         self.y.name(_SCORES[self.model.method])
         scores = [step.score for step in result.path]
-        self.draw_path(result, scores, result.fixed.correlation if greedy else result.fixed.charged_gcv)
+        # The fixed rule's knots were not chosen with y in view, so they carry no charge.
+        self.draw_path(result, scores, result.fixed.correlation if greedy else result.fixed.gcv)
         self.description = _(
             "The score is {score} at step {step}. The charged GCV is lowest at step {stop}.",
             score=text.number(scores[result.step], 4),
@@ -143,7 +144,7 @@ class HistoryChart(PathChart):
 class ErrorChart(PathChart):
     def __init__(self, model: KnotModel) -> None:
         super().__init__(
-            model, _("True error, knot by knot"), "truth", y_label=_("mean squared error"), log_y=True
+            model, _("True error, knot by knot"), "truth", y_label=_("true error"), log_y=True
         )
 
     def draw(self, result: KnotResult) -> None:
