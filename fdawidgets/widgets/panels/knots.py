@@ -168,7 +168,7 @@ class ErrorChart(PathChart):
 
 class PlausibleChart(AlongX):
     def __init__(self, model: KnotModel) -> None:
-        super().__init__(model, _("Where knots are plausible"), "", _("knots per spline"))
+        super().__init__(model, _("Where knots are plausible"), "", _("effective knots"))
         self.bars = self.area("averaged", _("knots of the averaged splines"), opacity=0.7)
         self.knots = self.markers("fit", _("present knots"), shape="triangle-up", size=60)
 
@@ -189,8 +189,9 @@ class PlausibleChart(AlongX):
         self.y.cover(0, 1, heights, snap=True, pad=0)
         self.bars.bars(centres, heights, 0.9 * (edges[1] - edges[0]))
         self.knots.set(result.knots, 0)
+        self.note = _("A knot counts by the degrees of freedom that it uses.")
         self.description = _(
-            "The averaged splines have {count} knots on average, most often near {position}.",
+            "The averaged splines have {count} effective knots on average, most often near {position}.",
             count=text.fixed(averaged.shares.sum(), 1),
             position=position(self.model, centres[heights.argmax()]) if heights.any() else text.NOTHING,
         )
