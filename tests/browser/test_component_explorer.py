@@ -50,6 +50,8 @@ def test_dragging_a_score_builds_a_curve(tab):
 
 def test_a_clickable_chart_can_be_saved(tab):
     tab.button("Take away").click()
+    tab.button("Save a figure").click()
+    expect(tab.widget.locator(".fda-picture")).to_contain_text("one curve")
     with tab.page.expect_download() as download:
         tab.button("PNG").click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")

@@ -13,6 +13,7 @@ import pytest
 import fdawidgets as fw
 from fdawidgets import datasets
 from fdawidgets.widgets.kit.closing import parts_of
+from fdawidgets.widgets.kit.theme import is_shown
 
 INPUTS = Path(__file__).parents[1] / "datasets" / "inputs"
 ON_CURVES = ["CurveSmoother", "ComponentExplorer", "RegressionExplorer", "ProjectionSelector"]
@@ -148,3 +149,31 @@ def test_unusable_arrays_are_explained_in_the_widget_which_still_works(name):
     assert widget.model.problem in markup(widget)
     widget.controls["dataset"].widget.set_state({"index": 0})
     assert widget.model.problem == ""
+
+
+@pytest.mark.parametrize("fold", ["settings", "summary", "upload", "export"])
+def test_a_closed_fold_stays_closed_after_a_change(fold):
+    widget = fw.RegressionExplorer(panels=[])
+    widget.folds.open(fold)
+    widget.folds.open(None)
+    widget.model.curve = 1
+    assert [is_shown(box) for box in widget.folds.drawer.children] == [False]
+
+
+def test_an_ambiguous_upload_names_the_menu_that_settles_it():
+    widget = fw.KnotStepper()
+    upload(widget, "days.csv", b"date,v\n" + b"".join(b"0%d/02/2024,%d\n" % (i, i * i) for i in range(1, 9)))
+    assert "To read days.csv, choose below: Dates." in markup(widget)
+
+
+def test_a_figure_to_save_is_one_on_show_and_is_freed_on_the_next_change():
+    widget = fw.KnotStepper(dataset="mcycle", panels=["fit", "error"])
+    save = part(widget, "export", ipywidgets.Button, "Save a figure")
+    assert len(part(widget, "export", ipywidgets.Dropdown).options) == 1
+    before = parts_of(widget)
+    save.click()
+    added = [made for made in parts_of(widget) if made not in before]
+    assert "fixed rule" in [words for made in added for words in getattr(made, "text", ())]
+    widget.model.step()
+    assert all(made.comm is None for made in added)
+    assert all(kept.comm is not None for kept in parts_of(widget))

@@ -87,7 +87,7 @@ def test_the_gcv_chart_belongs_to_the_penalty():
 def test_the_summary_is_offered_and_withdrawn():
     widget = fw.RegressionExplorer(method="projections", folds=2)
     widget.folds.open("summary")
-    (row, offer) = widget.folds.drawer.children[0].children
+    (row, offer) = widget.folds.drawer.children[0].children[0].children
     row.children[0].click()
     assert "p-values are too small" in offer.value
     widget.model.method = "penalized"

@@ -8,7 +8,7 @@ import ipywidgets
 from fdawidgets.messages import speaking
 from fdawidgets.models.base import Model
 from fdawidgets.widgets.kit.making import make, sharing
-from fdawidgets.widgets.kit.theme import show, styled
+from fdawidgets.widgets.kit.theme import show
 
 Fold = tuple[str, Callable[[], ipywidgets.Widget]]  # a label, and what builds the content
 
@@ -37,7 +37,8 @@ class Folds:
         with self._model.lock, speaking(self._model.language), sharing():
             self.opened = name
             if name and name not in self._built:
-                self._built[name] = styled(self._folds[name][1](), "fda-fold")
+                # A box of its own, because a control shows itself again on every change.
+                self._built[name] = make(ipywidgets.VBox, "fda-fold", children=[self._folds[name][1]()])
                 self.drawer.children = list(self._built.values())
             for other, content in self._built.items():
                 show(content, other == name)

@@ -12,7 +12,7 @@ from fdawidgets.widgets.kit.axes import Axis
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.series import Area, Dots, Line, Markers, Series, Words
 from fdawidgets.widgets.kit.text import safe, tag
-from fdawidgets.widgets.kit.theme import Role
+from fdawidgets.widgets.kit.theme import Role, is_shown
 
 S = TypeVar("S", bound=Series)
 
@@ -105,7 +105,8 @@ class Chart(Panel):
         self._legend.value = "".join(entries) + tag("p", safe(self.description), "fda-spoken")
 
     def charts(self) -> Iterator[Chart]:
-        yield self
+        if is_shown(self.box):
+            yield self
 
     def _add(self, series: S) -> S:
         self.series.append(series)

@@ -10,7 +10,9 @@ from fdawidgets.messages import _, speaking
 from fdawidgets.widgets.kit.controls import Control, set_options
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import Chart
+from fdawidgets.widgets.kit.picture import Picture
 from fdawidgets.widgets.kit.text import safe, tag
+from fdawidgets.widgets.kit.theme import show
 
 _MOST_DOWNLOAD_CELLS = 5_000_000
 
@@ -31,10 +33,14 @@ class Offer(Control):
         for button in self.buttons.values():
             button.disabled = self.model.result is None
         if self._offered_for != self.model.settings:
-            self.offer.value = ""
+            self._withdraw()
+
+    def _withdraw(self) -> None:
+        self.offer.value = ""
 
     def _present(self, make: Callable[[], str]) -> None:
         with self.model.lock, speaking(self.model.language):
+            self._withdraw()
             try:
                 offer = make()
             except Exception as error:
@@ -48,6 +54,7 @@ class Takeaway(Offer):
     def __init__(self, charts: Callable[[], list[Chart]]) -> None:
         super().__init__("export", _("Take away"), "")
         self._charts = charts
+        self.preview: Picture | None = None
 
     def _build(self) -> ipywidgets.Widget:
         self.offer = make(ipywidgets.HTML, "fda-offer")
@@ -55,17 +62,40 @@ class Takeaway(Offer):
         self.buttons = {
             "code": self._button(_("Show the code"), "code", lambda: self._present(self._code)),
             "csv": self._button(_("Results as CSV"), "table", lambda: self._present(self._links)),
+            "figure": self._button(_("Save a figure"), "image", lambda: self._present(self._figure)),
             "png": self._button("PNG", "download", lambda: self._save("png")),
             "svg": self._button("SVG", "download", lambda: self._save("svg")),
         }
-        code, csv, png, svg = self.buttons.values()
-        row = make(ipywidgets.Box, "fda-controls", children=[code, csv, self.picture, png, svg])
-        return make(ipywidgets.VBox, children=[row, self.offer])
+        self.picture.observe(self._on_choice, "value")
+        code, csv, figure, png, svg = self.buttons.values()
+        row = make(ipywidgets.Box, "fda-controls", children=[code, csv, figure])
+        self._saving = make(ipywidgets.Box, "fda-controls", "fda-hidden", children=[self.picture, png, svg])
+        self._frame = make(ipywidgets.Box, "fda-picture")
+        return make(ipywidgets.VBox, children=[row, self.offer, self._saving, self._frame])
 
     def _show(self, enabled: bool) -> None:
+        super()._show(enabled)
         titles = {position: chart.title for position, chart in enumerate(self._charts())}
         set_options(self.picture, titles, self.picture.value if self.picture.value in titles else 0)
-        super()._show(enabled)
+        show(self.buttons["figure"], bool(titles))
+
+    def _withdraw(self) -> None:
+        super()._withdraw()
+        if self.preview:
+            show(self._saving, False)
+            self._frame.children = ()
+            self.preview.close()
+            self.preview = None
+
+    def _on_choice(self, change: object) -> None:
+        if self.preview and not self._syncing:
+            self._present(self._figure)
+
+    def _figure(self) -> str:
+        self.preview = Picture(self._charts()[self.picture.value])
+        self._frame.children = (self.preview.figure,)
+        show(self._saving, True)
+        return ""
 
     def _code(self) -> str:
         return tag("pre", safe(self.model.code()))
@@ -82,7 +112,7 @@ class Takeaway(Offer):
         return " ".join(links)
 
     def _save(self, kind: str) -> None:
-        if self.picture.value is not None:
-            figure = self._charts()[self.picture.value].figure
+        if self.preview:
+            figure = self.preview.figure
             name = f"{self.model.WIDGET}-{self.picture.value + 1}.{kind}"
             figure.save_png(name, scale=3) if kind == "png" else figure.save_svg(name)

@@ -44,7 +44,11 @@ def styled(widget: ipywidgets.DOMWidget, *css_classes: str) -> ipywidgets.DOMWid
     return widget
 
 
+def is_shown(widget: ipywidgets.DOMWidget) -> bool:
+    return "fda-hidden" not in widget._dom_classes
+
+
 def show(widget: ipywidgets.DOMWidget, visible: bool) -> None:
     """Show or hide a widget. It stays in its box, where `close` will find it."""
-    if visible == ("fda-hidden" in widget._dom_classes):
+    if visible != is_shown(widget):
         (widget.remove_class if visible else widget.add_class)("fda-hidden")

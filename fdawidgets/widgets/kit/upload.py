@@ -1,12 +1,13 @@
 """The fold that takes the user's file, shows what was understood, and lets them correct it."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 import ipywidgets
 
 from fdawidgets import datasets
-from fdawidgets.messages import _
+from fdawidgets.messages import _, localize
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Choice, Control
 from fdawidgets.widgets.kit.making import make
@@ -48,8 +49,9 @@ class Uploader(Control):
         super().__init__("upload", _("Your data"), "")
 
     def _build(self) -> ipywidgets.Widget:
+        label = _("Upload a file")
         self.button = ipywidgets.FileUpload(
-            description=_("Upload a file"), accept=".csv,.tsv,.txt,.dat,.prn,.xlsx"
+            description=label, tooltip=label, accept=".csv,.tsv,.txt,.dat,.prn,.xlsx"
         )
         self.button.observe(self._on_file, "value")
         self.menus = {keyword: _menu(keyword) for keyword in _MENUS}
@@ -124,6 +126,10 @@ def _summary(model: Any) -> str:
     """Return HTML that says what was understood, and whether the widget uses it."""
     upload, data = model.upload, model.upload.data
     if data is None:
+        # The problem names the keyword that settles it; here that is a menu.
+        menus = [localize(_MENUS[name][0]) for name in re.findall(r"(\w+)=", model.problem) if name in _MENUS]
+        if asked := ", ".join(dict.fromkeys(menus)):
+            return safe(_("To read {file}, choose below: {menus}.", file=upload.name, menus=asked))
         return safe(_("{file} cannot be read with the choices below.", file=upload.name))
     if upload.points:
         words = _(

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from fdawidgets import compute
@@ -122,10 +120,6 @@ class ResponseChart(_CurveDots):
         self._draw_dots(x, data.y)
         if len(data.y_label) > _LONGEST_Y_LABEL:
             self.note = self.note or _("y: {label}", label=data.y_label)
-
-    def charts(self) -> Iterator[Chart]:
-        if self.model.result is not None and self.model.result.response_shares is not None:
-            yield self
 
 
 class _CurveChart(Chart):

@@ -43,7 +43,7 @@ class AlongX(Chart):
 
 class FitChart(AlongX):
     def __init__(self, model: KnotModel) -> None:
-        super().__init__(model, _("Knots ▲: drag to move, click to add or remove"))
+        super().__init__(model, _("Fit and knots ▲ (drag to move, click to add or remove)"))
         self.band = self.area("fit", _("95% band, given these knots and λ"), opacity=0.18)
         self.rules = self.line("fit", width=0.8, opacity=0.3)
         self.points = self.dots("data", _("data"), opacity=0.7)

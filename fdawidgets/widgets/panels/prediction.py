@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from fdawidgets.compute.checks import Floats
@@ -172,7 +170,3 @@ class PenaltyChart(GcvChart):
         super().draw(result)
         if np.isinf(result.gcv_curve.gcv).any():
             self.note = _("GCV is not trusted once the degrees of freedom pass half the number of curves.")
-
-    def charts(self) -> Iterator[Chart]:
-        if self.model.method == "penalized":
-            yield self
