@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from functools import partial
 from numbers import Integral
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from fdawidgets import compute
 from fdawidgets.compute.checks import Floats, as_count, as_vector, check_choice
 from fdawidgets.messages import InputError
 from fdawidgets.models.base import action
+from fdawidgets.models.data import OWN
 from fdawidgets.models.knot_run import MOST_STEPS, KnotResult, Run
 from fdawidgets.models.points import PointsModel
 from fdawidgets.models.stages import Job, stage
@@ -54,6 +56,7 @@ class KnotModel(PointsModel[KnotResult], SteppingModel[KnotResult]):
     look_ahead = traitlets.Int(MOST_STEPS, min=0, max=MOST_STEPS, help="The step up to which `path` runs on.")
 
     _moved: tuple[Any, int] | None = None
+    _set_aside: Mapping[str, dict[str, Any]] = MappingProxyType({})  # edits, by the data set that was left
 
     @property
     def places(self) -> list[float]:
@@ -170,7 +173,10 @@ class KnotModel(PointsModel[KnotResult], SteppingModel[KnotResult]):
         if self._given & changed & {"knots", "by_hand"}:
             self._follow(steps=0)
         if self.revision and self._data_changed(changed):
-            self._carry_over(other_data=not changed.isdisjoint(("dataset", "own_data")))
+            if not changed.isdisjoint(("dataset", "own_data")):
+                self._carry_over(other_data=True)
+                self._swap_edits(new_file="own_data" in changed)
+            self._carry_over(other_data=False)
         self.selected = min(self.selected, max(len(self.places), 1))
 
     def _carry_over(self, *, other_data: bool) -> None:
@@ -181,6 +187,19 @@ class KnotModel(PointsModel[KnotResult], SteppingModel[KnotResult]):
                 setattr(self, name, nothing if other_data else tuple(x for x in places if low < x < high))
         if other_data and "lam" not in self._given:
             self.lam = None
+
+    def _swap_edits(self, *, new_file: bool) -> None:
+        """Set aside the knots placed by hand on the data set that is left, and take up this one's."""
+        left = self._accepted
+        aside = {name: edits for name, edits in self._set_aside.items() if name != left["dataset"]}
+        if left["by_hand"] is not None:
+            aside[left["dataset"]] = {name: left[name] for name in self.STEPPED}
+        if new_file:
+            aside.pop(OWN, None)
+        self._set_aside = aside
+        if self.dataset in aside and self._given.isdisjoint(self.STEPPED):
+            for name, value in aside[self.dataset].items():
+                setattr(self, name, value)
 
     @stage("data", "method", "degree")
     def _search(self) -> compute.KnotSearch:

@@ -166,7 +166,10 @@ class ProjectionModel(ResponseModel[ProjectionResult], SteppingModel[ProjectionR
             self.preset = "none"
         self.done = min(self.done, self.subsets)
         if not changed.isdisjoint(("done", *_SEARCH)):
-            self._restore("picked", "subset")
+            self._restore("picked")
+        # Both rules see the same subsets, so one subset can be compared under them.
+        if not (changed - {"rule"}).isdisjoint(("done", *_SEARCH)):
+            self._restore("subset")
         self.subset = self.subset and min(self.subset, self.done)
         if self.picked is not None:
             self.picked = tuple(dict.fromkeys(self._whole.pool.as_members(self.picked).tolist()))

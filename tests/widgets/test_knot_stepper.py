@@ -210,3 +210,25 @@ def test_many_points_are_thinned_on_screen_but_all_fitted():
     widget = fw.KnotStepper(n=30_000, panels=["fit", "residuals"])
     assert widget.model.result.fit.points.n == 30_000
     assert all("Thinned" in chart.note for chart in widget.charts())
+
+
+def test_knots_placed_by_hand_come_back_with_their_data_set():
+    model = KnotModel(by_hand=SIX)
+    model.dataset = "mcycle"
+    assert model.by_hand is None
+    model.add_knot(20.0)
+    model.dataset = "bump"
+    assert model.result.fit.knots.tolist() == pytest.approx(SIX)
+    model.reset()
+    model.dataset = "mcycle"
+    assert model.by_hand == (20.0,)
+    model.dataset = "bump"
+    assert model.by_hand is None
+
+
+def test_knots_placed_by_hand_do_not_pass_to_another_file():
+    x = np.linspace(0, 1, 30)
+    model = fw.KnotStepper(x=x, y=x**5, by_hand=SIX).model
+    model.dataset = "mcycle"
+    model.load(x=x, y=x**6)
+    assert model.by_hand is None

@@ -201,3 +201,11 @@ def test_too_few_curves_for_folds_still_gives_a_search():
     widget = fw.ProjectionSelector(values=np.random.default_rng(0).normal(size=(3, 8)), y=[1, 2, 4])
     assert (widget.model.problem, widget.model.result.cv_r2) == ("", {})
     assert "fits 2 of the 3 curves" in repr(widget)
+
+
+def test_one_subset_can_be_followed_under_both_rules():
+    model = fw.ProjectionSelector(subsets=10, done=10, subset=3, panels=[]).model
+    model.rule = "significance"
+    assert model.subset == 3
+    model.seed = 1
+    assert model.subset is None
