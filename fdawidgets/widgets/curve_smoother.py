@@ -86,7 +86,7 @@ class CurveSmoother(DataView):
             sentences.append(_("This fit shows no clear growth spurt."))
         facts = [
             ("λ", text.number(result.lam)),
-            (_("degrees of freedom a curve"), text.fixed(result.df, 1)),
+            (_("degrees of freedom per curve"), text.fixed(result.df, 1)),
             (_("GCV, all curves"), text.number(result.gcv, 4)),
             (_("RMS residual, this curve"), text.number(result.rms_residual)),
         ]

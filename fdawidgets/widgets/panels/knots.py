@@ -51,9 +51,9 @@ class CandidateChart(AlongX):
         self.winner.set(step.winner, score)
         where = position(self.model, step.winner)
         self.winner.label = (
-            _("highest: {position}", position=where)
+            _("highest at {position}", position=where)
             if method == "greedy"
-            else _("lowest: {position}", position=where)
+            else _("lowest at {position}", position=where)
         )
         self.description = _(
             "Of {count} candidates, the one at {position} wins, with a score of {score}.",
