@@ -7,7 +7,6 @@ from pathlib import Path
 import live
 import pandas as pd
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import fdawidgets as fw
@@ -45,20 +44,8 @@ def clipped(tab, widget):
     return widget.evaluate(CLIPPED)
 
 
-def serious_faults(tab):
-    results = Axe().run(tab.page, context=".fda").response
-    return [
-        (fault["id"], node["html"][:120])
-        for fault in results["violations"]
-        for node in fault["nodes"]
-        # ipywidgets gives no way to name a slider's handle; each has a named number box beside it.
-        if fault["impact"] in ("serious", "critical")
-        and not (fault["id"] == "aria-input-field-name" and "noUi-handle" in node["html"])
-    ]
-
-
 @pytest.mark.parametrize("name", WIDGETS)
-def test_it_fits_a_small_laptop_reflows_and_passes_axe(lab, name):
+def test_it_fits_a_small_laptop_reflows_and_passes_axe(lab, name, serious_faults):
     with lab.open(make(name)) as tab:
         readout, top = tab.widget.locator(".fda-readout").bounding_box(), tab.widget.bounding_box()["y"]
         room = tab.page.locator(".jp-NotebookPanel-notebook").bounding_box()["height"]
@@ -131,9 +118,12 @@ def test_a_semicolon_file_goes_up_and_results_come_down(lab, tmp_path):
         table = pd.read_csv(io.BytesIO(download(tab.widget.get_by_role("link", name="fit.csv"))))
         assert table.iloc[:, 0].tolist() == [i + 0.5 for i in range(30)]
         assert table["fitted"].tolist() == pytest.approx(tab.value("w.tables()['fit']['fitted']"))
+        tab.button("Save a figure").click()
+        expect(tab.widget.locator(".fda-picture")).to_contain_text("fixed rule")
         assert download(tab.button("PNG")).startswith(b"\x89PNG")
         picture = ET.fromstring(download(tab.button("SVG")))
-        assert "duração" in "".join(picture.itertext())
+        for words in ("duração", "fixed rule", "Fit and knots"):
+            assert words in "".join(picture.itertext())
         assert "stroke-linecap: round" in "".join(picture.itertext())
 
 
