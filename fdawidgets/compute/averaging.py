@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
 
 from fdawidgets.compute.checks import Floats, frozen
 from fdawidgets.compute.powers import PowerBasis
-from fdawidgets.compute.progress import tracked
 from fdawidgets.compute.sampler import LEAST_RIDGE, KnotChain
 from fdawidgets.compute.scatter import Scatter
 from fdawidgets.compute.solver import RidgeSolver
@@ -50,8 +50,14 @@ class AveragedSpline(FittedCurve):
         return f"AveragedSpline(n={self.points.n}, effective knots={self.shares.sum():.1f})"
 
 
-def average_splines(points: Scatter, candidates: Floats, degree: int, seed: int) -> AveragedSpline:
-    """Return the posterior mean curve, with knots among `candidates` and a smooth part of that `degree`."""
+def generate_average(
+    points: Scatter, candidates: Floats, degree: int, seed: int
+) -> Generator[float, None, AveragedSpline]:
+    """Yield the share done, and return the posterior mean curve.
+
+    Its knots are among `candidates`, and its smooth part has that `degree`.
+    """
+    yield 0.0
     spline, jumps, kinks = (power_basis(points, candidates, power) for power in (degree, 0, 1))
     places, count, rows = spline.knots, len(candidates), points.rows(spline.knots)
     polynomial, smooth, y = np.split(spline.system(rows), [degree + 1, -1], axis=1)
@@ -74,9 +80,14 @@ def average_splines(points: Scatter, candidates: Floats, degree: int, seed: int)
         points.n - degree - 1,
         seed,
     )
-    chain.settle(_SETTLING)
-    draws = [chain.advance() for _round in tracked(range(_WARM_UP + _ROUNDS))][_WARM_UP:]
-    coefficients, use = np.mean(draws, axis=0)
+    draws, rounds = [], _SETTLING + _WARM_UP + _ROUNDS
+    for done in range(rounds):
+        yield done / rounds
+        if done < _SETTLING:
+            chain.settle()
+        else:
+            draws.append(chain.advance())
+    coefficients, use = np.mean(draws[_WARM_UP:], axis=0)
     coefficients *= math.sqrt(points.total_squares)
 
     on_knots, of_jumps, of_kinks, of_bumps = np.split(coefficients, count * np.arange(1, 4))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,21 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.averaging import AveragedSpline, average_splines
-from fdawidgets.compute.candidates import try_columns
-from fdawidgets.compute.checks import Floats, Indices, as_count, check_choice, frozen
-from fdawidgets.compute.progress import tracked
+from fdawidgets.compute.averaging import AveragedSpline, generate_average
+from fdawidgets.compute.checks import Floats, as_count, check_choice, frozen
+from fdawidgets.compute.placement import TIE, Placement, first_lowest
+from fdawidgets.compute.progress import complete, tracked
 from fdawidgets.compute.scatter import MAX_KNOTS, Scatter
-from fdawidgets.compute.solver import RidgeSolver, gcv
-from fdawidgets.compute.splines import (
-    KNOT_CHARGE,
-    SplineFit,
-    as_degree,
-    correlation,
-    fit_points,
-    power_basis,
-    spline_solver,
-)
+from fdawidgets.compute.splines import SplineFit, as_degree, fit_points
 from fdawidgets.messages import InputError
 
 if TYPE_CHECKING:
@@ -34,9 +25,6 @@ KNOT_METHODS = ("greedy", "adaptive")
 _CANDIDATES = 99
 _STEPS = 100
 _PATIENCE = 5
-_MOVES_PER_KNOT = 3
-# Scores this close are tied, so that rounding (and with it the units of y) picks no knot.
-_TIE = 1e-10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,37 +102,43 @@ class KnotSearch:
 
     def steps(self, knots: ArrayLike = (), *, max_steps: int | None = None) -> Iterator[KnotStep]:
         """Yield the steps that follow `start(knots)`, each with one more knot, until the method stops."""
-        start = self.start(knots)
-        count = _STEPS if max_steps is None else as_count(max_steps, "max_steps", 0, MAX_KNOTS)
-        pool = _Pool(self, start.knots)
-        best, idle = start.score, 0
-        for _step in tracked(range(min(count, MAX_KNOTS - len(start.knots)))):
-            scores = pool.scores()[pool.offered]
-            if np.isinf(scores).all():
-                return
-            winner = pool.offered[_first_lowest(-scores if self.method == "greedy" else scores)]
-            earlier = np.repeat(np.arange(len(pool.places)), pool.repeats)
-            pool.change(winner, +1)
-            if self.method == "adaptive":
-                pool.settle(earlier.tolist())
-            fit = pool.fit()
-            step = KnotStep(
-                fit, self._score(fit), float(pool.places[winner]), self.candidates, frozen(scores)
-            )
-            yield step
-            best, idle = (step.score, 0) if step.score < best * (1 - _TIE) else (best, idle + 1)
-            if self.method == "adaptive" and idle == _PATIENCE:
-                return
+        return self._steps(self.start(knots), max_steps)
 
     def final(self, path: Sequence[KnotStep]) -> SplineFit:
         """Return the method's answer after `path`, the start and its steps, as `KnotSelection.final`."""
-        if self.method == "greedy":
-            return self.fit(np.unique(path[-1].knots))
-        return path[stopping_step(path)].fit
+        if self.method == "adaptive":
+            return path[stopping_step(path)].fit
+        last = path[-1].fit
+        distinct = np.unique(last.knots)
+        return last if len(distinct) == len(last.knots) else self.fit(distinct)
 
     def average(self, *, seed: int = 0) -> AveragedSpline:
         """Return the mean of many plausible splines with knots among the candidates. It needs no steps."""
-        return average_splines(self.points, self.candidates, self.degree, as_count(seed, "seed", 0))
+        return complete(self.averaging(seed=seed))
+
+    def averaging(self, *, seed: int = 0) -> Generator[float, None, AveragedSpline]:
+        """Do as `average` does, a little at a time: yield the share done, and return the spline."""
+        return generate_average(self.points, self.candidates, self.degree, as_count(seed, "seed", 0))
+
+    def _steps(self, start: KnotStep, max_steps: int | None) -> Iterator[KnotStep]:
+        count = _STEPS if max_steps is None else as_count(max_steps, "max_steps", 0, MAX_KNOTS)
+        placement = Placement(self.points, self.degree, self.candidates, start.knots)
+        greedy, best, idle = self.method == "greedy", start.score, 0
+        for _step in tracked(range(min(count, MAX_KNOTS - len(start.knots)))):
+            scores = frozen(placement.correlations() if greedy else placement.charged_scores())
+            if np.isinf(scores).all():
+                return
+            winner = first_lowest(-scores if greedy else scores)
+            earlier = np.arange(len(placement.places)).repeat(placement.repeats)
+            placement.add(int(placement.offered[winner]))
+            if not greedy:
+                placement.settle(earlier.tolist())
+            fit = placement.fit
+            step = KnotStep(fit, self._score(fit), float(self.candidates[winner]), self.candidates, scores)
+            yield step
+            best, idle = (step.score, 0) if step.score < best * (1 - TIE) else (best, idle + 1)
+            if not greedy and idle == _PATIENCE:
+                return
 
     def _score(self, fit: SplineFit) -> float:
         return fit.correlation if self.method == "greedy" else fit.charged_gcv
@@ -160,63 +154,6 @@ class KnotSearch:
             progress = (progress + np.linspace(0, 1, len(distinct))) / 2
         places = np.interp(np.arange(1, count + 1) / (count + 1), progress, distinct)
         return places[(places > self.points.low) & (places < self.points.high)]
-
-
-class _Pool:
-    """The places where a knot may stand, and how many stand on each. One QR takes n out of the search."""
-
-    def __init__(self, search: KnotSearch, knots: Floats) -> None:
-        self._search = search
-        self.places = np.union1d(search.candidates, knots)
-        self.offered: Indices = np.searchsorted(self.places, search.candidates)
-        self.repeats = np.bincount(np.searchsorted(self.places, knots), minlength=len(self.places))
-        basis = power_basis(search.points, self.places, search.degree)
-        self._system = basis.triangle(search.points.rows(basis.knots))
-        self._solver: RidgeSolver | None = None
-
-    def change(self, place: int, by: int) -> None:
-        self.repeats[place] += by
-        self._solver = None
-
-    def solver(self) -> RidgeSolver:
-        if self._solver is None:
-            self._solver = spline_solver(
-                self._system, self._search.degree, self.repeats, self._search.points.n
-            )
-        return self._solver
-
-    def fit(self) -> SplineFit:
-        knots = frozen(np.repeat(self.places, self.repeats))
-        return SplineFit.from_solver(self._search.points, knots, self._search.degree, self.solver())
-
-    def scores(self, lam: float | None = None) -> Floats:
-        """Return the method's score with one more knot at each place, at `lam` or at each fit's best λ."""
-        points = self._search.points
-        df, sse, y_dot_residual = try_columns(
-            self.solver(), self._system[:, self._search.degree + 1 : -1], lam
-        )
-        if self._search.method == "greedy":
-            return correlation(points.total_squares, sse, y_dot_residual)
-        charge = KNOT_CHARGE * (np.count_nonzero(self.repeats) + 1)
-        return np.where(self.repeats, np.inf, gcv(sse, df + charge, points.n))
-
-    def settle(self, waiting: list[int]) -> None:
-        """Move each waiting knot to its best place at the present λ, then its new neighbours to theirs."""
-        lam = self.fit().lam
-        for _move in range(_MOVES_PER_KNOT * len(waiting)):
-            if not waiting:
-                return
-            place = waiting.pop(0)
-            self.change(place, -1)
-            choices = np.append(place, self.offered)
-            best = choices[_first_lowest(self.scores(lam)[choices])]
-            if best != place:
-                others = np.flatnonzero(self.repeats)
-                after = np.searchsorted(others, best)
-                waiting += [
-                    knot for knot in others[max(after - 1, 0) : after + 1].tolist() if knot not in waiting
-                ]
-            self.change(best, +1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -285,13 +222,14 @@ def select_knots(
     """
     seed = as_count(seed, "seed", 0)
     search = KnotSearch(x, y, method, degree, candidates)
-    path = (search.start(), *search.steps(max_steps=max_steps))
+    start = search.start()
+    path = (start, *search._steps(start, max_steps))
     return KnotSelection(search.final(path), path[0], path[1:], search, seed)
 
 
 def stopping_step(steps: Iterable[KnotStep]) -> int:
     """Return the index of the step at which to stop: the first with the lowest charged GCV."""
-    return _first_lowest(np.array([step.fit.charged_gcv for step in steps]))
+    return int(first_lowest(np.array([step.fit.charged_gcv for step in steps])))
 
 
 def steps_frame(steps: Iterable[KnotStep]) -> pd.DataFrame:
@@ -304,8 +242,3 @@ def steps_frame(steps: Iterable[KnotStep]) -> pd.DataFrame:
         | {name: getattr(step.fit, name) for name in figures}
         for number, step in enumerate(steps)
     )
-
-
-def _first_lowest(scores: Floats) -> int:
-    lowest = scores.min()
-    return int(np.argmax(scores <= lowest + _TIE * abs(lowest)))

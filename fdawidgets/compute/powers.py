@@ -30,21 +30,17 @@ class PowerBasis:
         """Which knots keep the part to their right."""
         return self.knots >= 0.5
 
-    def __call__(self, u: Floats, order: int = 0) -> Floats:
-        """Return each function's Taylor coefficient of that `order` just right of each u, (len(u), size)."""
-        free = self.degree + 1
-        values = np.zeros((len(u), free + len(self.knots)))
-        if order <= self.degree:
-            values[:, order:free] = np.vander(u - self.middle, free - order, increasing=True)
-            distance = u[:, None] - self.knots
-            truncated = values[:, free:]
-            truncated[:] = (distance >= 0) == self.rightward
-            for _power in range(self.degree - order):
-                truncated *= distance
-        if order:
-            values[:, :free] *= [math.comb(power, order) for power in range(free)]
-            values[:, free:] *= math.comb(self.degree, order)
-        return values
+    def __call__(self, u: Floats) -> Floats:
+        """Return each function at each u, (len(u), size)."""
+        distances, truncated = self._sides(u)
+        for _power in range(self.degree):
+            truncated *= distances
+        return np.concatenate([np.vander(u - self.middle, self.degree + 1, increasing=True), truncated], 1)
+
+    def _sides(self, u: Floats) -> tuple[Floats, Floats]:
+        """Return u less each knot, and 1 where that knot's power is kept just right of u, else 0."""
+        distances = u[:, None] - self.knots
+        return distances, ((distances >= 0) == self.rightward).astype(float)
 
     def system(self, rows: Rows) -> Floats:
         """Return [design, y] for `rows`, with their leftover sum of squares as a last row."""
@@ -53,14 +49,26 @@ class PowerBasis:
         system[:-1, -1], system[-1, -1] = rows.y, math.sqrt(rows.leftover)
         return system
 
-    def triangle(self, rows: Rows) -> Floats:
-        """Return the R factor of `system`: the same problem in no more rows than columns."""
-        return np.asarray(np.linalg.qr(self.system(rows), mode="r"))
+    def compact_system(self, rows: Rows) -> Floats:
+        """Return the problem of `system` in no more rows than columns: its R factor, if it is taller."""
+        system = self.system(rows)
+        return np.asarray(np.linalg.qr(system, mode="r")) if len(system) > system.shape[1] else system
 
     def pieces(self, coefficients: Floats, breaks: Floats) -> Floats:
         """Return the (4, len(breaks) + 1) Taylor coefficients at 0 and at `breaks`, which hold the knots."""
-        starts = np.append(0, breaks)
-        return np.array([self(starts, order) @ coefficients for order in range(MAX_DEGREE + 1)])
+        starts, free = np.append(0, breaks), self.degree + 1
+        taylor = np.zeros((MAX_DEGREE + 1, len(starts)))
+        # Horner's rule, for every order at once.
+        for coefficient in coefficients[self.degree :: -1]:
+            lower = taylor[:-1].copy()
+            taylor *= starts - self.middle
+            taylor[1:] += lower
+            taylor[0] += coefficient
+        distances, truncated = self._sides(starts)
+        for order in range(self.degree, -1, -1):
+            taylor[order] += math.comb(self.degree, order) * (truncated @ coefficients[free:])
+            truncated *= distances
+        return taylor
 
 
 def evaluate_pieces(pieces: Floats, breaks: Floats, u: Floats) -> Floats:

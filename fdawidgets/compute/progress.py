@@ -1,6 +1,6 @@
 """Let whoever started a long loop watch it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -17,6 +17,19 @@ def tracked(items: Sequence[T]) -> Iterator[T]:
         if watcher:
             watcher(done / len(items))
         yield item
+
+
+def complete(work: Generator[float, None, T]) -> T:
+    """Run `work` to its end, telling the watcher each share that it yields, and return its value."""
+    watcher = _watcher.get()
+    while True:
+        try:
+            share = next(work)
+        except StopIteration as stop:
+            value: T = stop.value
+            return value
+        if watcher:
+            watcher(share)
 
 
 @contextmanager

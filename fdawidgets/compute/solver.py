@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.checks import Floats, frozen
+from fdawidgets.compute.checks import Floats, Indices, frozen
 
 _EPS = float(np.finfo(float).eps)
 # Residuals this small a share of y are rounding, and must not steer λ.
 _ROUNDING = 1e-13
-_SCAN_POINTS = 101
+_SCAN = np.linspace(0, 1, 101)
 _DECADES_PAST_SPECTRUM = 3
 _LEAST_SHRINKAGE = 1e-10
 _ZOOM = np.linspace(-1, 1, 17)
@@ -43,23 +44,28 @@ class RidgeSolver:
 
     def __init__(self, free: Floats, penalized: Floats, y: Floats, *, n: int | None = None) -> None:
         self.n = len(y) if n is None else n
-        free_u, free_s, free_vt = _truncated_svd(free, np.linalg.norm(free))
-        self._free_inverse = free_vt.T / free_s
-        self._free_y = free_u.T @ y
-        self._overlap = free_u.T @ penalized
-        u, self.singular_values, vt = _truncated_svd(
-            penalized - free_u @ self._overlap, np.linalg.norm(penalized)
-        )
-        self._free_span, self._span, self._directions = free_u, u, vt.T
-        self.free_rank = len(free_s)
+        self._free_span, free_s, free_vt = _truncated_svd(free, _squares(free))
+        self._free_inverse, self.free_rank = free_vt.T / free_s, len(free_s)
+        self._free_y = self._free_span.T @ y
+        self._rest_of_y = y - self._free_span @ self._free_y
+        if _squares(self._rest_of_y) <= _ROUNDING**2 * _squares(y):
+            self._rest_of_y[:] = 0
+        self._penalize(penalized)
 
-        residual = y - free_u @ self._free_y
-        if np.linalg.norm(residual) <= _ROUNDING * np.linalg.norm(y):
-            residual = np.zeros_like(residual)
-        self.rotated_y = u.T @ residual
-        residual -= u @ self.rotated_y
-        self.least_residual, self.least_sse = residual, float(np.vdot(residual, residual))
-        self._energy = (self.rotated_y**2).sum(axis=tuple(range(1, y.ndim)))
+    def with_penalized(self, penalized: Floats) -> RidgeSolver:
+        """Return the solver for other penalized columns, with the same free columns and y."""
+        solver = copy.copy(self)
+        solver._penalize(penalized)
+        return solver
+
+    def _penalize(self, penalized: Floats) -> None:
+        self._overlap = self._free_span.T @ penalized
+        u, s, vt = _truncated_svd(penalized - self._free_span @ self._overlap, _squares(penalized))
+        self._span, self.singular_values, self._directions, self.spectrum = u, s, vt.T, s * s
+        self.rotated_y = u.T @ self._rest_of_y
+        self.least_residual = self._rest_of_y - u @ self.rotated_y
+        self.least_sse = _squares(self.least_residual)
+        self._energy = (self.rotated_y**2).sum(axis=tuple(range(1, self.rotated_y.ndim)))
 
     @property
     def rank(self) -> int:
@@ -75,36 +81,50 @@ class RidgeSolver:
     def df_and_sse(self, lam: ArrayLike) -> tuple[Floats, Floats]:
         """Return the trace of the smoother and the residual sum of squares at each λ."""
         lams = np.asarray(lam, dtype=float)[..., None]
-        removed = lams / (self.singular_values**2 + lams)
+        removed = lams / (self.spectrum + lams)
         return self.rank - removed.sum(axis=-1), self.least_sse + removed**2 @ self._energy
 
     def roughness(self, lam: ArrayLike) -> Floats:
         """Return ‖b‖², summed over the responses, at each λ."""
         lams = np.asarray(lam, dtype=float)[..., None]
-        return (self.singular_values / (self.singular_values**2 + lams)) ** 2 @ self._energy
+        return (self.singular_values / (self.spectrum + lams)) ** 2 @ self._energy
 
     def coefficients(self, lam: float) -> Floats:
         """Return a and b, stacked."""
-        gain = self.singular_values / (self.singular_values**2 + lam)
+        gain = self.singular_values / (self.spectrum + lam)
         b = (self._directions * gain) @ self.rotated_y
         return np.concatenate([self._free_inverse @ (self._free_y - self._overlap @ b), b])
 
     def covariance_root(self, lam: float) -> Floats:
         """Return L with σ²LL' the Bayesian covariance of the coefficients, as mgcv's `Vp`."""
-        b = self._directions / np.sqrt(self.singular_values**2 + lam)
-        size, seen = b.shape
+        b = self._penalized_root(lam)
+        a = -self._free_inverse @ (self._overlap @ b)
+        return np.block([[self._free_inverse, a], [np.zeros((len(b), self.free_rank)), b]])
+
+    def removals(self, lam: float, columns: Indices, copies: Indices) -> Floats:
+        """Return, for each of these penalized `columns`, the w for which dropping it adds ww' to I - S(λ).
+
+        Each w is a row, along the singular vectors. Of a column that stands for several `copies`, one goes.
+        """
+        root = self._penalized_root(lam)[columns]
+        lengths = np.sqrt((root * root).sum(axis=1) + (copies - 1) / lam)
+        shares = self.singular_values / np.sqrt(self.spectrum + lam)
+        return root[:, : len(shares)] * shares / lengths[:, None]
+
+    def _penalized_root(self, lam: float) -> Floats:
+        root = self._directions / np.sqrt(self.spectrum + lam)
+        size, seen = root.shape
         if lam > 0 and seen < size:
             # Directions that the data say nothing about keep their prior variance.
             unseen = np.linalg.qr(self._directions, mode="complete")[0][:, seen:]
-            b = np.hstack([b, unseen / math.sqrt(lam)])
-        a = -self._free_inverse @ (self._overlap @ b)
-        return np.block([[self._free_inverse, a], [np.zeros((size, self.free_rank)), b]])
+            return np.hstack([root, unseen / math.sqrt(lam)])
+        return root
 
     def log_lam_range(self) -> tuple[float, float]:
         """Return the span of log10 λ outside which the fit no longer changes."""
         if not len(self.singular_values):
             return -_DECADES_PAST_SPECTRUM, _DECADES_PAST_SPECTRUM
-        smallest, largest = self.singular_values[[-1, 0]].tolist()
+        smallest, largest = float(self.singular_values[-1]), float(self.singular_values[0])
         below = 10.0**-_DECADES_PAST_SPECTRUM
         # With little noise even slight shrinkage shows. Near λ = 0 GCV is a parabola: reach its vertex.
         ratios = (smallest / self.singular_values) ** 2
@@ -134,17 +154,17 @@ def scan_gcv(score: Callable[[Floats], tuple[Floats, Floats]], low: float, high:
 
     GCV can have several minima, so a local search alone would not do.
     """
-    log_lams = np.linspace(low, high, _SCAN_POINTS)
+    log_lams = low + (high - low) * _SCAN
     df, scores = score(10**log_lams)
     # Ties go to the smoothest fit.
-    best = _SCAN_POINTS - 1 - int(np.argmin(scores[::-1]))
+    best = len(_SCAN) - 1 - int(scores[::-1].argmin())
     centre, step = log_lams[best], log_lams[1] - log_lams[0]
-    at_end = best in (0, _SCAN_POINTS - 1)
+    at_end = best in (0, len(_SCAN) - 1)
     if not at_end:
-        at_end = bool(np.isinf(scores[best - 1]))
+        at_end = math.isinf(scores[best - 1])
         for _round in range(2):
             near = score(10 ** (centre + step * _ZOOM))[1]
-            lowest = int(np.argmin(near[1:-1])) + 1
+            lowest = int(near[1:-1].argmin()) + 1
             centre, step = centre + step * _ZOOM[lowest], step * (_ZOOM[1] - _ZOOM[0])
         left, middle, right = near[lowest - 1 : lowest + 2].tolist()
         if 0 < left - 2 * middle + right < math.inf:
@@ -158,7 +178,13 @@ def ridge_form(penalty: Floats, null_size: int) -> tuple[Floats, Floats]:
     return vectors[:, :null_size], vectors[:, null_size:] / np.sqrt(values[null_size:])
 
 
-def _truncated_svd(matrix: Floats, scale: np.floating) -> tuple[Floats, Floats, Floats]:
+def _squares(values: Floats) -> float:
+    flat = values.ravel(order="K")
+    return float(flat @ flat)
+
+
+def _truncated_svd(matrix: Floats, squares: float) -> tuple[Floats, Floats, Floats]:
+    """Return the SVD without the directions that are rounding in a matrix with that sum of `squares`."""
     u, s, vt = np.linalg.svd(matrix, full_matrices=False)
-    rank = np.count_nonzero(s > 100 * _EPS * scale)
+    rank = np.count_nonzero(s > 100 * _EPS * math.sqrt(squares))
     return u[:, :rank], s[:rank], vt[:rank]

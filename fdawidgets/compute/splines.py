@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.checks import Floats, as_count, as_floats, as_lam, as_vector, frozen
+from fdawidgets.compute.checks import Floats, Indices, as_count, as_floats, as_lam, as_vector, frozen
 from fdawidgets.compute.powers import PowerBasis, evaluate_pieces
 from fdawidgets.compute.scatter import MAX_DEGREE, Scatter, distinct_values
 from fdawidgets.compute.solver import GcvCurve, RidgeSolver, gcv
@@ -101,7 +101,7 @@ class SplineFit(FittedCurve):
                 "With lam=0 this spline passes through all {count} points. Use fewer knots or raise lam.",
                 count=self.points.n,
             )
-        return replace(self, lam=lam)
+        return self if lam == self.lam else replace(self, lam=lam)
 
     def with_knots(self, knots: ArrayLike | None, *, lam: float | None = None) -> SplineFit:
         """Refit the same points with other knots (None: the fixed rule); quick at any n."""
@@ -129,8 +129,8 @@ class SplineFit(FittedCurve):
     @cached_property
     def correlation(self) -> float:
         """Pearson's correlation of the fitted values with y; 0 if either is constant."""
-        b = self.solver.coefficients(self.lam)[self.degree + 1 :]
-        return float(correlation(self.points.total_squares, self.sse, self.sse + self.lam * (b @ b)))
+        penalty = self.lam * self.solver.roughness(self.lam)
+        return float(correlation(self.points.total_squares, self.sse, self.sse + penalty))
 
     @property
     def sigma(self) -> float:
@@ -223,19 +223,23 @@ def power_basis(points: Scatter, knots: Floats, degree: int) -> PowerBasis:
     return PowerBasis(points.to_unit(knots), degree, points.middle)
 
 
-def spline_solver(system: Floats, degree: int, repeats: ArrayLike, n: int) -> RidgeSolver:
+def spline_solver(system: Floats, degree: int, repeats: Indices, n: int) -> RidgeSolver:
     """Return the solver for a `PowerBasis.system` in which each knot stands `repeats` times, perhaps none."""
-    used = np.flatnonzero(repeats)
+    return RidgeSolver(system[:, : degree + 1], knot_columns(system, degree, repeats), system[:, -1], n=n)
+
+
+def knot_columns(system: Floats, degree: int, repeats: Indices) -> Floats:
+    """Return the penalized columns of `spline_solver`."""
+    used = repeats.nonzero()[0]
     # m equal columns under a ridge penalty act as one column times √m.
-    penalized = system[:, degree + 1 + used] * np.sqrt(repeats)[used]
-    return RidgeSolver(system[:, : degree + 1], penalized, system[:, -1], n=n)
+    return system[:, degree + 1 + used] * np.sqrt(repeats[used])
 
 
 def correlation(total: float, sse: ArrayLike, y_dot_residual: ArrayLike) -> Floats:
     """Return the correlation of y with its fit, from y's total squares, the SSE and y'(y - fit)."""
     covariance = total - np.asarray(y_dot_residual)
     spread = np.sqrt(np.maximum(2 * covariance - total + sse, 0)) * math.sqrt(total)
-    return np.clip(covariance / np.where(spread > 1e-7 * total, spread, np.inf), 0, 1)
+    return (covariance / np.where(spread > 1e-7 * total, spread, np.inf)).clip(0, 1)
 
 
 def as_degree(value: int, points: Scatter) -> int:

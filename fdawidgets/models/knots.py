@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from numbers import Integral
 from types import MappingProxyType
@@ -239,11 +239,7 @@ class KnotModel(PointsModel[KnotResult], SteppingModel[KnotResult]):
 
     @stage("_search", "seed")
     def _averaging(self) -> Job[compute.AveragedSpline]:
-        def average(search: compute.KnotSearch, seed: int) -> Generator[float, None, compute.AveragedSpline]:
-            yield 0.0
-            return search.average(seed=seed)
-
-        return Job(partial(average, self._search, self.seed))
+        return Job(partial(self._search.averaging, seed=self.seed))
 
     def _error(self, fit: compute.SplineFit | compute.AveragedSpline | None) -> float | None:
         return compute.true_error(fit, self.data.truth) if fit and self.data.truth else None

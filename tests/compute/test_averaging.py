@@ -6,7 +6,7 @@ import pytest
 from scipy.interpolate import BSpline
 
 from fdawidgets import datasets
-from fdawidgets.compute import KnotSearch, averaging, fit_spline, sampler, select_knots
+from fdawidgets.compute import KnotSearch, averaging, fit_spline, sampler, select_knots, watch_progress
 from fdawidgets.compute.powers import PowerBasis
 
 
@@ -27,6 +27,39 @@ def test_shares_peak_where_the_curve_breaks(name, place):
     assert averaged.candidates[averaged.shares.argmax()] == pytest.approx(place)
     assert 0 <= averaged.shares.min() <= np.median(averaged.shares) < 0.1
     assert 0.8 < averaged.shares.max() <= 1
+
+
+def test_a_little_at_a_time_gives_the_same_curve_and_progress():
+    data = datasets.simulate("bump")
+    search, watched, yielded = KnotSearch(data.x, data.y, candidates=19), [], []
+    with watch_progress(watched.append):
+        whole = search.average(seed=2)
+    work = search.averaging(seed=2)
+    with pytest.raises(StopIteration) as stop:
+        while True:
+            yielded.append(next(work))
+    np.testing.assert_array_equal(stop.value.value.fitted, whole.fitted)
+    assert yielded == watched == sorted(watched)
+    assert np.diff([0, *watched, 1]).max() < 0.02
+
+
+@pytest.mark.parametrize(("x_scale", "x_shift", "y_scale"), [(1e-6, 0, 1e6), (1, 1.7e9, 1)])
+def test_tied_shuffled_points_in_other_units(x_scale, x_shift, y_scale):
+    data = datasets.simulate("kink", n=200, random_x=True)
+    x, order = np.round(data.x * 64), np.random.default_rng(0).permutation(200)
+    expected = KnotSearch(x, data.y, candidates=29).average()
+    moved = KnotSearch(x[order] * x_scale + x_shift, data.y[order] * y_scale, candidates=29).average()
+    np.testing.assert_allclose(moved.fitted / y_scale, expected.fitted[order], atol=1e-6)
+    np.testing.assert_allclose(moved.shares, expected.shares, atol=1e-5)
+
+
+@pytest.mark.parametrize(("end", "outward"), [(0, -1), (1, 1)])
+def test_the_end_pieces_continue_past_the_data(end, outward):
+    data = datasets.simulate("step")
+    averaged = KnotSearch(data.x, data.y, candidates=19).average()
+    steps = outward * np.linspace(0, 0.04, 6)
+    piece = np.polyfit(-steps, averaged.predict(end - steps), 3)
+    np.testing.assert_allclose(averaged.predict(end + steps), np.polyval(piece, steps), atol=1e-8)
 
 
 def test_only_the_seed_matters_not_units_or_order():

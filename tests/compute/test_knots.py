@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from fdawidgets.compute import KnotSearch, fit_spline, select_knots, stopping_step
+from fdawidgets.compute.candidates import Candidates
+from fdawidgets.compute.solver import RidgeSolver
 from fdawidgets.messages import InputError
 
 METHODS = ["greedy", "adaptive"]
@@ -26,6 +28,23 @@ def test_scores_equal_refitting_each_candidate(n, degree, method, figure):
         refitted[12] = np.inf
     np.testing.assert_allclose(step.scores, refitted, rtol=3e-4)
     assert step.winner == step.candidates[refitted.argmax() if method == "greedy" else refitted.argmin()]
+
+
+@pytest.mark.parametrize("rows", [5, 30])
+@pytest.mark.parametrize("lam", [1e-3, 10])
+def test_swaps_equal_refitting(rows, lam):
+    rng = np.random.default_rng(0)
+    free, columns, y = rng.normal(size=(rows, 2)), rng.normal(size=(rows, 7)), rng.normal(size=rows)
+    copies, leaving = np.array([1, 3, 1, 1]), np.array([3, 1, 0])
+    solver = RidgeSolver(free, columns[:, :4] * np.sqrt(copies), y)
+    trials = np.array(Candidates(solver, columns).swapped(lam, leaving, copies[leaving]))
+    for row, candidate in np.ndindex(3, 7):
+        used = [*np.repeat(range(4), copies), candidate]
+        used.remove(leaving[row])
+        design = np.hstack([free, columns[:, used]])
+        hat = design @ np.linalg.solve(design.T @ design + np.diag([0, 0] + [lam] * 6), design.T)
+        residual = y - hat @ y
+        assert trials[:, row, candidate] == pytest.approx((hat.trace(), residual @ residual, y @ residual))
 
 
 @pytest.mark.parametrize("method", METHODS)
