@@ -33,7 +33,7 @@ def stage(*inputs: str) -> Callable[[Callable[[Any], T]], Stage[T]]:
 
 def same(one: Any, other: Any) -> bool:
     """Compare plain values by value, and data and results by identity."""
-    plain = int | float | str | tuple
+    plain = (int, float, str, tuple)
     return one is other or (isinstance(one, plain) and isinstance(other, plain) and one == other)
 
 
