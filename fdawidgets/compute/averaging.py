@@ -71,8 +71,10 @@ def generate_average(
     columns = np.hstack([design, y / (math.sqrt(points.total_squares) or 1)])
     rounding = LEAST_RIDGE**2 * np.append(np.einsum("ij,ij->j", design, design), 1)
     kinds = np.repeat([0, 1, 2], [count, count, bumps.shape[1]])
+    columns = fit_polynomial(y).split(columns)[1]
+    yield 0.0
     chain = KnotChain(
-        fit_polynomial(y).split(columns)[1],
+        columns,
         rounding,
         _feature_ridges(points, spline, len(kinds)),
         kinds,

@@ -41,7 +41,7 @@ class Placement:
         self.offered: Indices = self.places.searchsorted(candidates)
         self.repeats = np.bincount(self.places.searchsorted(knots), minlength=len(self.places))
         basis = power_basis(points, self.places, degree)
-        self._system = basis.compact_system(points.rows(basis.knots))
+        self._system = basis.triangle(points.rows(basis.knots))
         self._columns = np.ascontiguousarray(self._system[:, degree + 1 : -1])
         self._take(spline_solver(self._system, degree, self.repeats, points.n))
 

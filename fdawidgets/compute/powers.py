@@ -49,10 +49,9 @@ class PowerBasis:
         system[:-1, -1], system[-1, -1] = rows.y, math.sqrt(rows.leftover)
         return system
 
-    def compact_system(self, rows: Rows) -> Floats:
-        """Return the problem of `system` in no more rows than columns: its R factor, if it is taller."""
-        system = self.system(rows)
-        return np.asarray(np.linalg.qr(system, mode="r")) if len(system) > system.shape[1] else system
+    def triangle(self, rows: Rows) -> Floats:
+        """Return the R factor of `system`: the same problem in no more rows than columns."""
+        return np.asarray(np.linalg.qr(self.system(rows), mode="r"))
 
     def pieces(self, coefficients: Floats, breaks: Floats) -> Floats:
         """Return the (4, len(breaks) + 1) Taylor coefficients at 0 and at `breaks`, which hold the knots."""
