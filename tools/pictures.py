@@ -9,7 +9,7 @@ from PIL import Image
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 STILLS = {
     "curve-smoother": "CurveSmoother()",
-    "knot-stepper": "KnotStepper(dataset='mcycle', method='adaptive', steps=5)",
+    "knot-stepper": "KnotStepper(dataset='mcycle', method='adaptive', steps=4)",
     "component-explorer": "ComponentExplorer()",
     "regression-explorer": "RegressionExplorer()",
     "sphere-sampler": "SphereSampler()",
