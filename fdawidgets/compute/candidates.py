@@ -54,7 +54,9 @@ class Candidates:
         self._solver = solver
         self._inside, outside = solver.split(columns)
         outside_squares = np.einsum("ij,ij->j", outside, outside)
-        self._new = outside_squares > _DEPENDENT * np.einsum("ij,ij->j", columns, columns)
+        # Rounding errors go by the largest column of the fit, however small the candidate is.
+        scale = np.maximum(np.einsum("ij,ij->j", columns, columns), solver.spectrum.max(initial=0))
+        self._new = outside_squares > _DEPENDENT * scale
         # The part outside the present fit is one more direction, which no λ smooths.
         self._squares = np.concatenate([self._inside**2, [outside_squares * self._new]])
         self._products = np.concatenate(

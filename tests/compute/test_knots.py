@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from fdawidgets import datasets
 from fdawidgets.compute import KnotSearch, fit_spline, select_knots, stopping_step
 from fdawidgets.compute.candidates import Candidates
 from fdawidgets.compute.solver import RidgeSolver
@@ -146,3 +147,11 @@ def test_reprs_are_short():
 def test_bad_input(options, message):
     with pytest.raises(InputError, match=message):
         select_knots(*bump(), **options)
+
+
+@pytest.mark.parametrize(("name", "seed"), [("bump", 0), ("doppler", 1), ("step", 2)])
+def test_units_do_not_steer_the_late_steps_of_the_greedy_search(name, seed):
+    data = datasets.simulate(name, seed=seed)
+    plain = select_knots(data.x, data.y, "greedy")
+    scaled = select_knots(3 * data.x, 1e6 * data.y, "greedy")
+    assert [step.winner / 3 for step in scaled.steps] == pytest.approx([step.winner for step in plain.steps])
