@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+import weakref
 from contextlib import suppress
 from typing import Any
 
@@ -17,7 +18,8 @@ class Clock:
     """Short timers on the kernel's event loop. Outside a kernel there is none, and nothing runs."""
 
     def __init__(self, model: Model[Any]) -> None:
-        self._model = model
+        # Weak, so that a timer still waiting cannot keep a closed widget's numbers alive.
+        self._model = weakref.ref(model)
         self._loop: asyncio.AbstractEventLoop | None = None
         self._armed = self._beating = False
         self._step_due = self._work_due = 0.0
@@ -29,9 +31,9 @@ class Clock:
         """Arrange the next beat, if the model has anything to do."""
         if not self._beating:
             self._work_due = time.perf_counter() + _SETTLE_SECONDS
-        due = min(
-            self._step_due if self._playing else math.inf, self._work_due if self._model.busy else math.inf
-        )
+        model = self._model()
+        playing, busy = isinstance(model, SteppingModel) and model.playing, model is not None and model.busy
+        due = min(self._step_due if playing else math.inf, self._work_due if busy else math.inf)
         if self._loop and not self._armed and due < math.inf:
             self._armed = True
             delay = max(due - time.perf_counter(), 0.002)
@@ -40,12 +42,9 @@ class Clock:
     def stop(self) -> None:
         self._loop = None
 
-    @property
-    def _playing(self) -> bool:
-        return isinstance(self._model, SteppingModel) and self._model.playing
-
     def _beat(self) -> None:
-        model = self._model
+        if (model := self._model()) is None:
+            return
         with model.lock:
             if not self._loop:
                 return
