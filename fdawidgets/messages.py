@@ -30,7 +30,7 @@ class Message(str):
     def __new__(cls, template: str, /, **values: Any) -> Message:
         said = {name: localize(value) for name, value in values.items()}
         text = PLACEHOLDER.sub(
-            lambda match: match[0].format(**said) if match[1] in said else match[0], _translate(template)
+            lambda match: _fill(match[0], said) if match[1] in said else match[0], _translate(template)
         )
         message = super().__new__(cls, text)
         message.template, message.values = template, values
@@ -74,6 +74,12 @@ def speaking(language: str) -> Iterator[None]:
         yield
     finally:
         _local_language.reset(token)
+
+
+def _fill(placeholder: str, values: dict[str, Any]) -> str:
+    text = placeholder.format(**values)
+    # In Spanish and Portuguese, 12,345 would be read as a decimal.
+    return text.replace(",", "\u202f") if ":," in placeholder and current_language() != "en" else text
 
 
 def _known(language: str) -> str:

@@ -148,3 +148,9 @@ def test_run_time_reads_the_catalogues(project, monkeypatch):
         assert localize(label) == '3 knots, 5% of all «"»'
         assert str(InputError("Too few.")) == 'Too few. «"»'
         assert _("Unknown.") == "Unknown."
+
+
+@pytest.mark.parametrize(("language", "expected"), [("en", "12,345 a,b"), ("pt", "12\u202f345 a,b")])
+def test_thousands_are_not_grouped_with_a_decimal_comma(language, expected):
+    with speaking(language):
+        assert _("{count:,} {name}", count=12345, name="a,b") == expected

@@ -143,9 +143,7 @@ class HistoryChart(PathChart):
 
 class ErrorChart(PathChart):
     def __init__(self, model: KnotModel) -> None:
-        super().__init__(
-            model, _("True error, knot by knot"), "truth", y_label=_("true error"), log_y=True
-        )
+        super().__init__(model, _("True error, knot by knot"), "truth", y_label=_("true error"), log_y=True)
 
     def draw(self, result: KnotResult) -> None:
         show(self.box, result.fixed_error is not None and self.model.truth)
