@@ -3,10 +3,10 @@ import pickle
 
 import nbformat
 import pytest
-import translations
 from catalogues import TRANSLATED, catalogues, differences
 from notebook_text import CODE, FORMULA, ROOT, read
 
+import translations
 from fdawidgets import messages
 from fdawidgets.messages import PLACEHOLDER, InputError, _, localize, speaking
 
