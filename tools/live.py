@@ -96,6 +96,14 @@ class Tab:
             })"""
         )
 
+    def darken(self) -> None:
+        """Switch JupyterLab to its dark theme."""
+        self.page.emulate_media(color_scheme="dark")
+        # JupyterLab 4.2 looks at the system's scheme only when one of its theme settings changes.
+        self.page.evaluate("jupyterapp.commands.execute('apputils:theme-scrollbars')")
+        self.page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
     def drag(self, target: Locator, right: float, down: float, steps: int = 8) -> None:
         """Drag with the mouse from the middle of `target`, by pixels."""
         target.scroll_into_view_if_needed()

@@ -174,19 +174,25 @@ class Model(traitlets.HasTraits, Generic[R]):
 
     def code(self) -> str:
         """Return Python that gives the present numbers, and then reopens the widget as it is."""
+        self._require_result()
         arguments = [*self._data_arguments(), *(f"{k}={v!r}" for k, v in self._own_settings().items())]
+        with speaking(self.language):
+            lines = [*self._data_lines(), *self._code_lines()]
         return "\n".join(
             [
                 "import fdawidgets as fw",
                 "from fdawidgets import compute, datasets",
                 "",
-                *self._data_lines(),
-                *self._code_lines(),
+                *lines,
                 "",
                 f"widget = fw.{self.WIDGET}({', '.join(arguments)})",
                 "widget",
             ]
         )
+
+    def _require_result(self) -> None:
+        if self.result is None and self.error:
+            raise self.error
 
     def _compute(self) -> R:
         raise NotImplementedError

@@ -99,8 +99,7 @@ class DataModel(Model[R]):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         self.wait()
-        if self.result is None:
-            raise self.error or self._refusal
+        self._require_result()
         return self._tables() | {"data": data_table(self.data)}
 
     def _tables(self) -> dict[str, pd.DataFrame]:

@@ -115,8 +115,7 @@ class ResponseModel(SmoothedCurvesModel[R]):
 
     def summary(self) -> Any:
         """Return the statsmodels table of the model on show."""
-        if self.result is None:
-            raise self.error or self._refusal
+        self._require_result()
         return self.result.fit.summary()
 
     def code(self) -> str:

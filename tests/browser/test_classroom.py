@@ -56,9 +56,7 @@ def test_it_fits_a_small_laptop_reflows_and_passes_axe(lab, name, serious_faults
             tab.settle()
             assert serious_faults(tab) == []
             assert tab.widget.evaluate(CLIPPED) == []
-        tab.page.emulate_media(color_scheme="dark")
-        tab.page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
-        tab.page.wait_for_selector("#jupyterlab-splash", state="detached")
+        tab.darken()
         tab.page.set_viewport_size({"width": 768, "height": 1024})
         tab.settle()
         assert serious_faults(tab) == []

@@ -43,7 +43,5 @@ def test_all_four_kinds_pass_axe_in_both_themes(lab, serious_faults):
             fold.press("Enter")
         tab.settle()
         assert serious_faults(tab) == []
-        tab.page.emulate_media(color_scheme="dark")
-        tab.page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
-        tab.page.wait_for_selector("#jupyterlab-splash", state="detached")
+        tab.darken()
         assert serious_faults(tab) == []

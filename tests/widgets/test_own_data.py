@@ -147,6 +147,8 @@ def test_unusable_arrays_are_explained_in_the_widget_which_still_works(name):
         widget.folds.open(fold)
     assert isinstance(widget.model.error, fw.InputError)
     assert widget.model.problem in markup(widget)
+    with pytest.raises(fw.InputError):
+        widget.code()
     widget.controls["dataset"].widget.set_state({"index": 0})
     assert widget.model.problem == ""
 
