@@ -47,5 +47,5 @@ def test_play_and_pause(tab):
 
 
 def test_a_preset_from_the_menu(tab):
-    tab.widget.get_by_label("The talk's examples").select_option(label="Canada: Fourier 5")
+    tab.widget.get_by_label("The talk's examples").select_option(value="Canada: Fourier 5")
     expect(tab.widget.locator(".fda-table")).to_contain_text("0.691")

@@ -31,7 +31,7 @@ def test_dragging_lambda_smooths_beta(tab):
 
 
 def test_a_key_adds_a_component(tab):
-    tab.widget.get_by_label("Method").select_option(label="Principal components")
+    tab.widget.get_by_label("Method").select_option(value="Principal components")
     tab.control("n_components").get_by_role("slider").press("ArrowRight")
     tab.until("w.model.result.fit.n_components == 4")
     expect(tab.widget.locator(".bqplot.figure:visible")).to_have_count(5)
@@ -47,7 +47,7 @@ def test_ticks_keep_their_labels_when_the_axes_change(tab):
 
 
 def test_the_summary_warns_of_the_search(tab):
-    tab.widget.get_by_label("Method").select_option(label="Random projections")
+    tab.widget.get_by_label("Method").select_option(value="Random projections")
     expect(tab.widget).to_contain_text("No band")
     tab.button("Summary").click()
     tab.button("Show coefficients").click()
