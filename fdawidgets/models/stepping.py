@@ -31,10 +31,6 @@ class SteppingModel(Model[R]):
     def can_step(self) -> bool:
         raise NotImplementedError
 
-    @property
-    def can_go_back(self) -> bool:
-        return bool(self._history) or not self._at_start
-
     @action
     def step(self) -> None:
         """Take the next step, if there is one."""
