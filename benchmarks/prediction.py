@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.report import table, verdict
 from fdawidgets import compute, datasets
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
 
 _DATA = (
     ("Canada, log precipitation", datasets.canadian_weather, 21),

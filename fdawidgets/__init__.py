@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from fdawidgets.messages import InputError, set_language
+from fdawidgets.core.messages import InputError, set_language
 
 if TYPE_CHECKING:
     from fdawidgets.datasets import read_curves, read_points
-    from fdawidgets.widgets.component_explorer import ComponentExplorer
-    from fdawidgets.widgets.curve_smoother import CurveSmoother
-    from fdawidgets.widgets.knot_stepper import KnotStepper
-    from fdawidgets.widgets.projection_selector import ProjectionSelector
-    from fdawidgets.widgets.regression_explorer import RegressionExplorer
-    from fdawidgets.widgets.sphere_sampler import SphereSampler
+    from fdawidgets.widgets.component_explorer.view import ComponentExplorer
+    from fdawidgets.widgets.curve_smoother.view import CurveSmoother
+    from fdawidgets.widgets.knot_stepper.view import KnotStepper
+    from fdawidgets.widgets.projection_selector.view import ProjectionSelector
+    from fdawidgets.widgets.regression_explorer.view import RegressionExplorer
+    from fdawidgets.widgets.sphere_sampler.view import SphereSampler
 
 __all__ = [
     "ComponentExplorer",
@@ -29,12 +29,12 @@ __all__ = [
 
 # Loaded on first use, so that `fdawidgets.compute` brings in neither the widget toolkit nor pandas.
 _HOMES = {
-    "ComponentExplorer": "widgets.component_explorer",
-    "CurveSmoother": "widgets.curve_smoother",
-    "KnotStepper": "widgets.knot_stepper",
-    "ProjectionSelector": "widgets.projection_selector",
-    "RegressionExplorer": "widgets.regression_explorer",
-    "SphereSampler": "widgets.sphere_sampler",
+    "ComponentExplorer": "widgets.component_explorer.view",
+    "CurveSmoother": "widgets.curve_smoother.view",
+    "KnotStepper": "widgets.knot_stepper.view",
+    "ProjectionSelector": "widgets.projection_selector.view",
+    "RegressionExplorer": "widgets.regression_explorer.view",
+    "SphereSampler": "widgets.sphere_sampler.view",
     "read_curves": "datasets",
     "read_points": "datasets",
 }

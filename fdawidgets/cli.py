@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from fdawidgets.core.messages import LANGUAGES, _, speaking
 from fdawidgets.course.lessons import copy_lessons, notebooks
-from fdawidgets.messages import LANGUAGES, _, speaking
 
 DEFAULT_FOLDER = Path("fdawidgets-lessons")
 

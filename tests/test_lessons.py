@@ -13,8 +13,8 @@ import pytest
 import refresh_lessons
 from notebook_text import LINK, TAG, is_compared, read, sources
 
+from fdawidgets.core.messages import LANGUAGES
 from fdawidgets.course.lessons import copy_lessons, course_files, lesson_folder, notebooks
-from fdawidgets.messages import LANGUAGES
 
 each_lesson = pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
 NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e[+-]?\d+)?")

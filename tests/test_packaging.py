@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 import pytest
 from packaging.requirements import Requirement
 
-from fdawidgets.messages import LANGUAGES
+from fdawidgets.core.messages import LANGUAGES
 
 ROOT = Path(__file__).parent.parent
 LITTER = [

@@ -3,12 +3,12 @@ import pickle
 
 import nbformat
 import pytest
-from catalogues import TRANSLATED, catalogues, differences
+from catalogues import TRANSLATED, catalogues, differences, is_message, phrase_of
 from notebook_text import CODE, FORMULA, ROOT, read
 
 import translations
-from fdawidgets import messages
-from fdawidgets.messages import PLACEHOLDER, InputError, _, localize, speaking
+from fdawidgets.core import messages
+from fdawidgets.core.messages import PLACEHOLDER, InputError, _, in_context, localize, plural, speaking
 
 CATALOGUES = [catalogue for language in TRANSLATED for catalogue in catalogues(language)]
 
@@ -30,21 +30,15 @@ def test_messages_are_plain_literals_whose_placeholders_are_all_filled():
     faults = []
     for path in (ROOT / "fdawidgets").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.JoinedStr) and any(map(is_message, ast.walk(node))):
-                faults.append(f"{path}:{node.lineno}: Babel cannot see a message inside an f-string")
             if is_message(node) and (fault := fault_in(node)):
                 faults.append(f"{path}:{node.lineno}: {fault}")
     assert faults == []
 
 
-def is_message(node):
-    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("_", "InputError")
-
-
 def fault_in(call):
-    if len(call.args) != 1 or not isinstance(call.args[0], ast.Constant):
+    if (phrase := phrase_of(call)) is None:
         return "the template is not one plain string"
-    template, given = call.args[0].value, {keyword.arg for keyword in call.keywords}
+    template, given = phrase.plural or phrase.text, {keyword.arg for keyword in call.keywords}
     in_prose = set(PLACEHOLDER.findall(FORMULA.sub("", CODE.sub("", template))))
     if None not in given and not in_prose <= given <= set(PLACEHOLDER.findall(template)):
         return "the placeholders and the values differ"
@@ -98,15 +92,20 @@ def project(tmp_path):
     """A small project, translated by putting each text between guillemets."""
     for folder in ("fdawidgets", "lessons"):
         (tmp_path / folder).mkdir()
-    (tmp_path / "fdawidgets" / "a.py").write_text('_("{n} knots, 5% of all", n=3)\nInputError("Too " "few.")')
+    (tmp_path / "fdawidgets" / "a.py").write_text(
+        '_("{n} knots, 5% of all", n=3)\nInputError("Too " "few.")\n'
+        'plural("One knot", "{count} knots", count=k), in_context("preset", "none")\n'
+        'AmbiguousInputError("Which?")'
+    )
     cells = [nbformat.v4.new_markdown_cell(PROSE), nbformat.v4.new_code_cell(SOURCE)]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "lessons" / "00_a.ipynb")
     translations.update("es", tmp_path)
-    assert sum("missing" in problem for problem in translations.check("es", tmp_path)) == 7
+    assert sum("missing" in problem for problem in translations.check("es", tmp_path)) == 10
     for catalogue in catalogues("es", tmp_path):
         entries = catalogue.read()
-        for text in catalogue.texts:
-            entries[text].string = text + ' «"»'
+        for entry in list(entries)[1:]:
+            mark = f" «{entry.context or chr(34)}»"
+            entry.string = [text + mark for text in entry.id] if entry.pluralizable else entry.id + mark
         catalogue.write(entries)
     translations.generate("es", tmp_path)
     return tmp_path
@@ -147,6 +146,9 @@ def test_run_time_reads_the_catalogues(project, monkeypatch):
     with speaking("es"):
         assert localize(label) == '3 knots, 5% of all «"»'
         assert str(InputError("Too few.")) == 'Too few. «"»'
+        counted = [plural("One knot", "{count} knots", count=count) for count in (0, 1, 2)]
+        assert counted == ['0 knots «"»', 'One knot «"»', '2 knots «"»']
+        assert (in_context("preset", "none"), _("none")) == ("none «preset»", "none")
         assert _("Unknown.") == "Unknown."
 
 

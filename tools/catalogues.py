@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -9,11 +10,10 @@ from functools import cache
 from pathlib import Path
 
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 from notebook_text import CODE, FORMULA, LINK, ROOT, TAG, WORDS_IN_FORMULA, read, translate_cells
 
-from fdawidgets.messages import LANGUAGES, PLACEHOLDER
+from fdawidgets.core.messages import LANGUAGES, PLACEHOLDER, Phrase
 
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
 
@@ -34,7 +34,7 @@ class Catalogue:
     """One .po file, and the English texts that it should hold, each with the place that it comes from."""
 
     path: Path
-    texts: dict[str, str]
+    texts: dict[Phrase, str]
 
     def read(self) -> Catalog:
         if not self.path.exists():
@@ -47,35 +47,57 @@ class Catalogue:
         with self.path.open("wb") as file:
             # Babel's own header holds the time of writing and the blanks for a translator's name.
             file.write(
-                b'msgid ""\nmsgstr ""\n"Language: %b\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n\n'
-                % self.path.parent.name.encode()
+                b'msgid ""\nmsgstr ""\n"Language: %b\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n'
+                b'"Plural-Forms: nplurals=2; plural=(n != 1);\\n"\n\n' % self.path.parent.name.encode()
             )
             write_po(file, entries, width=110, omit_header=True, ignore_obsolete=True, include_previous=True)
 
     def update(self) -> None:
         """Follow the English. The translation of a text that was reworded stays, marked fuzzy."""
         template = Catalog()
-        for text, place in self.texts.items():
-            template.add(text, auto_comments=[place] if place else [])
+        for (text, plural, context), place in self.texts.items():
+            template.add(
+                (text, plural) if plural else text, auto_comments=[place] if place else [], context=context
+            )
         entries = self.read()
         entries.update(template)
         for entry in entries:
             # Babel takes "5% of" and LaTeX's braces for format strings.
-            entry.flags &= {"fuzzy"} if entry.string else set()
+            entry.flags &= {"fuzzy"} if any(_forms(entry.string)) else set()
         self.write(entries)
 
     def problems(self) -> list[str]:
-        entries = {entry.id: entry for entry in self.read() if entry.id}
-        found = [f"stale: {text!r}" for text in entries if text not in self.texts]
-        for text in self.texts:
-            entry = entries.get(text)
-            if entry is None or not entry.string:
-                found.append(f"missing: {text!r}")
+        entries = {Phrase(*_forms(entry.id))._replace(context=entry.context): entry for entry in self.read()}
+        found = [f"stale: {phrase.text!r}" for phrase in entries if phrase.text and phrase not in self.texts]
+        for phrase in self.texts:
+            entry = entries.get(phrase)
+            if entry is None or not all(_forms(entry.string)):
+                found.append(f"missing: {phrase.text!r}")
             elif entry.fuzzy:
-                found.append(f"fuzzy: {text!r}")
+                found.append(f"fuzzy: {phrase.text!r}")
             else:
-                found += [f"{fault}: {text!r}" for fault in differences(text, entry.string)]
+                for text, translation in zip(_forms(entry.id), _forms(entry.string), strict=True):
+                    found += [f"{fault}: {text!r}" for fault in differences(text, translation)]
         return found
+
+
+def _forms(text: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    return tuple(text) if isinstance(text, tuple | list) else (text or "",)
+
+
+def is_message(node: ast.AST) -> bool:
+    """Whether `node` makes a text for people, or an error from one. Name every such error `...InputError`."""
+    name = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
+    wraps = name.endswith("InputError") and not (node.args and is_message(node.args[0]))
+    return wraps or name in ("_", "plural", "in_context")
+
+
+def phrase_of(call: ast.Call) -> Phrase | None:
+    """Return the text of a message, or None if it is not spelled out in the call."""
+    if not call.args or not all(isinstance(argument, ast.Constant) for argument in call.args):
+        return None
+    texts = [argument.value for argument in call.args]
+    return Phrase(texts[1], context=texts[0]) if call.func.id == "in_context" else Phrase(*texts)
 
 
 def catalogues(language: str, root: Path = ROOT) -> list[Catalogue]:
@@ -118,23 +140,24 @@ def _kept_parts(text: str) -> dict[str, Counter[str]]:
 
 
 @cache
-def _source_texts(package: Path) -> dict[str, dict[str, str]]:
-    texts: dict[str, dict[str, str]] = {"widgets": {}, "errors": {}, "exercises": {}}
+def _source_texts(package: Path) -> dict[str, dict[Phrase, str]]:
+    texts: dict[str, dict[Phrase, str]] = {"widgets": {}, "errors": {}, "exercises": {}}
     for path in sorted(package.rglob("*.py")):
         labels = "exercises" if path.match("exercises/lesson_*.py") else "widgets"
-        for keyword, name in (("_", labels), ("InputError", "errors")):
-            for _line, text, *_rest in extract_from_file("python", path, keywords={keyword: None}):
-                # Run time looks in all three, so each text is translated in one only.
-                if not any(text in known for known in texts.values()):
-                    texts[name][text] = path.relative_to(package).as_posix()
+        calls = filter(is_message, ast.walk(ast.parse(path.read_bytes())))
+        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+            # Run time looks in all three, so each text is translated in one only.
+            if (phrase := phrase_of(call)) and not any(phrase in known for known in texts.values()):
+                name = "errors" if call.func.id.endswith("InputError") else labels
+                texts[name][phrase] = path.relative_to(package).as_posix()
     return texts
 
 
-def _notebook_texts(path: Path) -> dict[str, str]:
-    texts: dict[str, str] = {}
+def _notebook_texts(path: Path) -> dict[Phrase, str]:
+    texts: dict[Phrase, str] = {}
 
     def note(text: str) -> str:
-        texts[text] = ""
+        texts[Phrase(text)] = ""
         return text
 
     translate_cells(read(path), note)

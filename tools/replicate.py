@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from benchmarks.report import DOCS, table, write_section
 from fdawidgets import compute, datasets
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
 
 # The published figures.
 CAP_FORMULAS: dict[int, Callable[[float], float]] = {

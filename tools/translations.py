@@ -16,8 +16,8 @@ import nbformat
 from catalogues import TRANSLATED, catalogues, lesson_catalogue
 from notebook_text import ROOT, as_text, read, translate_cells
 
+from fdawidgets.core.messages import Phrase, read_catalogue
 from fdawidgets.course.lessons import course_files
-from fdawidgets.messages import read_catalogue
 
 GENERATED = {
     "es": "Cuaderno generado a partir del original en inglés y de `{catalogue}`.",
@@ -48,7 +48,7 @@ def _translated(path: Path, language: str) -> bytes:
     catalogue = lesson_catalogue(path, language)
     translations = read_catalogue(catalogue) if catalogue.exists() else {}
     notebook = read(path)
-    translate_cells(notebook, lambda text: translations.get(text, text))
+    translate_cells(notebook, lambda text: translations.get(Phrase(text), [text])[0])
     setup = next(cell for cell in notebook.cells if cell.cell_type == "code")
     setup.source = _with_language(setup.source, language)
     note = GENERATED[language].format(catalogue=catalogue.relative_to(path.parent.parent).as_posix())

@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.accuracy.curves import HALVES, SIZES, Sample, samples
 from benchmarks.accuracy.mgcv import adaptive_fits
 from fdawidgets import compute
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
 
 # Heading, numerator, denominator.
 RATIOS = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import cos, exp, pi, sin
 
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
 
 SIZES = (100, 250, 1000)
 # As a share of the curve's own standard deviation.

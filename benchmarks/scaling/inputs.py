@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fdawidgets import compute
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
 
 DOMAIN = (3.0, 40.0)
 

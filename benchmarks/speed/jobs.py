@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.speed import python_peers as python
 from fdawidgets import compute, datasets
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
 
 SIZE = 21
 

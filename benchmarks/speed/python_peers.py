@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
 
 Call = Callable[[], Any]
 

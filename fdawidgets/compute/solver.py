@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.checks import Floats, Indices, frozen
+from fdawidgets.core.checks import Floats, Indices, frozen
 
 _EPS = float(np.finfo(float).eps)
 # Residuals this small a share of y are rounding, and must not steer λ.

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from fdawidgets.messages import current_language
+from fdawidgets.core.messages import current_language
 
 _LONGEST_QUOTE = 160
 

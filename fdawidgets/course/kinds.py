@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal
 
+from fdawidgets.core.messages import InputError, _, localize
 from fdawidgets.course import answers
-from fdawidgets.messages import InputError, _, localize
 
 if TYPE_CHECKING:
     from fdawidgets.course.views import ExerciseView

@@ -6,8 +6,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from fdawidgets.core.messages import LANGUAGES
 from fdawidgets.course.record import PROGRESS_FILE
-from fdawidgets.messages import LANGUAGES
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the lessons inside the package; a checkout has them beside it.

@@ -9,9 +9,9 @@ from weakref import WeakSet
 
 import ipywidgets as widgets
 
+from fdawidgets.core.messages import _, current_language, localize, speaking
 from fdawidgets.course.kinds import Challenge, Choice, Exercise, Number, Verdict
 from fdawidgets.course.record import Record
-from fdawidgets.messages import _, current_language, localize, speaking
 from fdawidgets.widgets.kit.closing import close_parts
 from fdawidgets.widgets.kit.text import safe
 from fdawidgets.widgets.kit.theme import style_sheet, styled

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 from fdawidgets.datasets.bundled import canadian_weather, gasoline, growth, mcycle, tecator, titanium
 from fdawidgets.datasets.containers import CurveData, Origin, PointData
 from fdawidgets.datasets.limits import MAX_CURVE_VALUES, MAX_FILE_BYTES, MAX_POINTS, MAX_UNPACKED_BYTES
-from fdawidgets.datasets.reading.problems import AmbiguousInputError
 from fdawidgets.datasets.simulated import SIMULATED, simulate, waves
 
 if TYPE_CHECKING:
-    from fdawidgets.datasets.arguments import as_curves, as_points
-    from fdawidgets.datasets.export import to_csv
-    from fdawidgets.datasets.reading.curves import LAYOUTS, curve_choices, read_curves
-    from fdawidgets.datasets.reading.loading import read_table
-    from fdawidgets.datasets.reading.points import read_points
-    from fdawidgets.datasets.reading.sources import sheet_names
-    from fdawidgets.datasets.reading.table import Table
+    from fdawidgets.export.spreadsheet import to_csv
+    from fdawidgets.reading.arguments import as_curves, as_points
+    from fdawidgets.reading.curves import LAYOUTS, curve_choices, read_curves
+    from fdawidgets.reading.loading import read_table
+    from fdawidgets.reading.points import read_points
+    from fdawidgets.reading.problems import AmbiguousInputError
+    from fdawidgets.reading.sources import sheet_names
+    from fdawidgets.reading.table import Table
 
 __all__ = [
     "LAYOUTS",
@@ -48,24 +48,25 @@ __all__ = [
     "waves",
 ]
 
-# Loaded on first use, since they bring in pandas.
+# The readers and writers live in the layers above, and bring in pandas: they load on first use.
 _HOMES = {
+    "AmbiguousInputError": "reading.problems",
     "LAYOUTS": "reading.curves",
     "Table": "reading.table",
-    "as_curves": "arguments",
-    "as_points": "arguments",
+    "as_curves": "reading.arguments",
+    "as_points": "reading.arguments",
     "curve_choices": "reading.curves",
     "read_curves": "reading.curves",
     "read_points": "reading.points",
     "read_table": "reading.loading",
     "sheet_names": "reading.sources",
-    "to_csv": "export",
+    "to_csv": "export.spreadsheet",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return getattr(import_module(f"fdawidgets.{_HOMES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

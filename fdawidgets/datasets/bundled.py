@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
 from fdawidgets.datasets.containers import CurveData, PointData
-from fdawidgets.messages import _
 
 FILES = Path(__file__).parent / "files"
 

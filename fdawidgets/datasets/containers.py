@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.checks import Floats, as_floats, as_vector
-from fdawidgets.messages import InputError
+from fdawidgets.core.checks import Floats, as_floats, as_vector
+from fdawidgets.core.dates import as_axis
+from fdawidgets.core.messages import InputError
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class PointData:
     origin: Origin | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        x, y = as_vector(self.x, "x"), as_vector(self.y, "y")
+        x, y = as_axis(self.x, "x"), as_vector(self.y, "y")
         check_paired(len(x), len(y))
         vars(self).update(x=x, y=y, notices=tuple(self.notices))
 
@@ -80,7 +81,7 @@ class CurveData:
     origin: Origin | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        values, grid = as_floats(self.values, "values", gaps=True), as_vector(self.grid, "grid")
+        values, grid = as_floats(self.values, "values", gaps=True), as_axis(self.grid, "grid")
         y = None if self.y is None else as_vector(self.y, "y")
         check_aligned(values, grid, y)
         if len(grid) < 2 or (np.diff(grid) <= 0).any():

@@ -1,6 +1,6 @@
 """The largest inputs that are taken."""
 
-from fdawidgets.messages import InputError
+from fdawidgets.core.messages import InputError
 
 MAX_FILE_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 200 * 2**20

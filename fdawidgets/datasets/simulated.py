@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fdawidgets import compute
-from fdawidgets.compute.checks import Floats, as_count, as_floats, check_choice
+from fdawidgets.core.checks import Floats, Seed, as_count, as_floats, as_seed, check_choice
+from fdawidgets.core.messages import InputError, _
 from fdawidgets.datasets.containers import CurveData, PointData
 from fdawidgets.datasets.limits import MAX_POINTS
-from fdawidgets.messages import InputError, _
 
 _CURVES: dict[str, tuple[str, Callable[[Floats], Floats]]] = {
     "smooth": (_("Smooth wave (simulated)"), lambda x: np.sin(2 * np.pi * x)),
@@ -37,7 +37,7 @@ def simulate(
     name: str,
     n: int = 100,
     noise: float = 0.15,
-    seed: int = 0,
+    seed: Seed = 0,
     *,
     random_x: bool = False,
     correlation: float = 0.0,
@@ -72,7 +72,7 @@ def simulate(
         raise InputError(
             "correlation is {value!r}; it must lie strictly between -1 and 1.", value=correlation
         )
-    rng = np.random.default_rng(as_count(seed, "seed", 0))
+    rng = np.random.default_rng(as_seed(seed))
     errors = rng.standard_normal(n)
     if correlation:
         errors[1:] *= math.sqrt(1 - correlation**2)
@@ -82,15 +82,19 @@ def simulate(
     return PointData(x, truth(x) + noise * errors, title=_CURVES[name][0], truth=truth)
 
 
-@lru_cache(maxsize=4)
-def waves(seed: int = 0) -> CurveData:
+def waves(seed: Seed = 0) -> CurveData:
     """Return 865 simulated waves of 101 points on [0, 1]; `y` is each wave's energy.
 
     They are cut at the zero down-crossings of a Gaussian sea with a JONSWAP spectrum (significant height 2 m,
     peak period 10 s, peak enhancement 3.3), sampled at 1.28 Hz.
     """
+    return _waves(as_seed(seed))
+
+
+@lru_cache(maxsize=4)
+def _waves(seed: int) -> CurveData:
     # 2.7 hours hold about 1,200 waves, far more than are needed under any seed.
-    elevation = _jonswap_sea(12_288, np.random.default_rng(as_count(seed, "seed", 0)))
+    elevation = _jonswap_sea(12_288, np.random.default_rng(seed))
     cut = compute.cut_waves(elevation, np.arange(len(elevation)) / SAMPLING_HZ, points=101)
     return CurveData(
         cut.values[:WAVE_COUNT],

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, Generic, ParamSpec
 import numpy as np
 import traitlets
 
-from fdawidgets.compute.progress import watch_progress
-from fdawidgets.messages import InputError, _, current_language, localize, speaking
+from fdawidgets.core.messages import InputError, _, current_language, localize, speaking
+from fdawidgets.core.progress import watch_progress
 from fdawidgets.models.stages import Job, same
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ import numpy as np
 import traitlets
 
 from fdawidgets import compute
-from fdawidgets.compute.checks import Floats, as_count, as_vector
-from fdawidgets.compute.components import component_labels
-from fdawidgets.compute.curves import table_points
-from fdawidgets.compute.tables import table
-from fdawidgets.messages import InputError
+from fdawidgets.compute.functional.components import component_labels
+from fdawidgets.compute.functional.curves import table_points
+from fdawidgets.core.checks import Floats, as_count, as_vector
+from fdawidgets.core.frames import table
+from fdawidgets.core.messages import InputError
 from fdawidgets.models.base import action
 from fdawidgets.models.curves import MOST_FUNCTIONS, SmoothedCurvesModel
 from fdawidgets.models.picking import PickingModel

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import traitlets
 
 from fdawidgets import compute, datasets
-from fdawidgets.compute.checks import Floats
-from fdawidgets.messages import InputError, _
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import InputError, _
 from fdawidgets.models.base import R
 from fdawidgets.models.data import DataModel, bundled
 from fdawidgets.models.stages import stage

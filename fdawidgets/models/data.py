@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import traitlets
 
 from fdawidgets import datasets
-from fdawidgets.compute.checks import check_choice
-from fdawidgets.messages import InputError, _
+from fdawidgets.core.checks import check_choice
+from fdawidgets.core.messages import InputError, _
+from fdawidgets.export.data import data_lines, data_table
 from fdawidgets.models.base import Model, R, action
-from fdawidgets.models.snippets import data_lines, data_table
 from fdawidgets.models.upload import Upload
 
 if TYPE_CHECKING:
@@ -110,8 +110,7 @@ class DataModel(Model[R]):
 
     def _choosing(self, data: Any) -> dict[str, Any]:
         for name, example in self.EXAMPLES.items():
-            # A loader that has never run cannot have made `data`, and need not run now.
-            if example.loader and example.loader.cache_info().currsize and example.loader() is data:
+            if example.loader and data.origin is None and data.title and example.loader() is data:
                 return {"dataset": name}
         return {"dataset": OWN, "own_data": data}
 

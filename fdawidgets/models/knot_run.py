@@ -10,9 +10,9 @@ from itertools import islice
 import numpy as np
 
 from fdawidgets import compute
-from fdawidgets.compute.checks import Floats
-from fdawidgets.compute.progress import tracked
 from fdawidgets.compute.solver import GcvCurve
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.progress import tracked
 
 MOST_STEPS = 100
 

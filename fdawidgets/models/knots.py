@@ -13,8 +13,8 @@ import numpy as np
 import traitlets
 
 from fdawidgets import compute
-from fdawidgets.compute.checks import Floats, as_count, as_vector, check_choice
-from fdawidgets.messages import InputError
+from fdawidgets.core.checks import Floats, as_count, as_vector, check_choice
+from fdawidgets.core.messages import InputError
 from fdawidgets.models.base import action
 from fdawidgets.models.data import OWN
 from fdawidgets.models.knot_run import MOST_STEPS, KnotResult, Run

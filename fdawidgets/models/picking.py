@@ -6,8 +6,8 @@ from typing import Any
 
 import traitlets
 
-from fdawidgets.compute.checks import as_count
-from fdawidgets.messages import InputError, _
+from fdawidgets.core.checks import as_count
+from fdawidgets.core.messages import InputError, _
 from fdawidgets.models.base import R
 from fdawidgets.models.curves import CurvesModel
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import traitlets
 
 from fdawidgets import datasets
-from fdawidgets.messages import _
+from fdawidgets.core.messages import _
 from fdawidgets.models.base import MOST_SEED, R, action
 from fdawidgets.models.data import DataModel, Example, bundled
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from fdawidgets.messages import _
+from fdawidgets.core.messages import _
 
 
 class Preset(NamedTuple):

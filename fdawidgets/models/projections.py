@@ -12,9 +12,9 @@ import traitlets
 
 from fdawidgets import compute
 from fdawidgets.compute import CrossValidation, EliminationPath, FunctionRegression, ProjectionSearch
-from fdawidgets.compute.checks import Floats
-from fdawidgets.compute.tables import table
-from fdawidgets.messages import _
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.frames import table
+from fdawidgets.core.messages import _
 from fdawidgets.models.base import action
 from fdawidgets.models.curves import BASES, MOST_FUNCTIONS, fitting_size
 from fdawidgets.models.presets import PRESETS

@@ -13,9 +13,9 @@ import traitlets
 
 from fdawidgets import compute
 from fdawidgets.compute import PenalizedRegression, ProjectionSearch, Regression, RegressionPath
-from fdawidgets.compute.classical import PenalizedProblem
+from fdawidgets.compute.regression.classical import PenalizedProblem
 from fdawidgets.compute.solver import GcvCurve
-from fdawidgets.messages import InputError
+from fdawidgets.core.messages import InputError
 from fdawidgets.models.curves import MOST_FUNCTIONS
 from fdawidgets.models.picking import PickingModel
 from fdawidgets.models.response import (

@@ -12,11 +12,11 @@ import traitlets
 
 from fdawidgets import compute
 from fdawidgets.compute import CrossValidation, Curves, ProjectionSearch, Regression
-from fdawidgets.compute.checks import Floats
-from fdawidgets.compute.classical import ComponentProblem
-from fdawidgets.compute.tables import table
-from fdawidgets.compute.validation import FitMany, Predictor
-from fdawidgets.messages import InputError
+from fdawidgets.compute.regression.classical import ComponentProblem
+from fdawidgets.compute.regression.validation import FitMany, Predictor
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.frames import table
+from fdawidgets.core.messages import InputError
 from fdawidgets.models.base import MOST_SEED, R
 from fdawidgets.models.curves import MOST_FUNCTIONS, SmoothedCurvesModel
 from fdawidgets.models.stages import Job, stage

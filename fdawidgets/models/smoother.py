@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from fdawidgets import compute
-from fdawidgets.compute.checks import Floats
-from fdawidgets.compute.features import generate_rms_residual
+from fdawidgets.compute.functional.summaries import generate_rms_residual
 from fdawidgets.compute.solver import GcvCurve
-from fdawidgets.compute.tables import table
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.frames import table
 from fdawidgets.models.picking import PickingModel
 from fdawidgets.models.stages import Job, stage
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import traitlets
 
-from fdawidgets.compute import sphere, sphere_trials
-from fdawidgets.compute.checks import Floats
-from fdawidgets.compute.sphere_trials import FirstHits
+from fdawidgets.compute.sphere import caps, trials
+from fdawidgets.compute.sphere.trials import FirstHits
+from fdawidgets.core.checks import Floats
 from fdawidgets.models.base import MOST_SEED, action
 from fdawidgets.models.stages import Job, stage
 from fdawidgets.models.stepping import SteppingModel
@@ -64,7 +64,7 @@ class SphereModel(SteppingModel[SphereResult]):
     seed = traitlets.Int(0, min=0, max=MOST_SEED)
     both = traitlets.Bool(False, help="Count the opposite cap too.")
     paint = traitlets.Bool(False, help="Show the caps around the points.")
-    source = traitlets.Enum(sphere.SOURCES, "normal")
+    source = traitlets.Enum(caps.SOURCES, "normal")
     turn = traitlets.Float(25.0, min=-180, max=180, help="Of the picture, in degrees.")
     tilt = traitlets.Float(20.0, min=-90, max=90, help="Of the picture, in degrees.")
 
@@ -77,7 +77,7 @@ class SphereModel(SteppingModel[SphereResult]):
     def use_talk_size(self) -> None:
         """Set `n` to the talk's sample size, or as near as it can go."""
         self.remember()
-        self.n = min(sphere.sample_size(self.dimension, self.angle, both=self.both), MOST_POINTS)
+        self.n = min(caps.sample_size(self.dimension, self.angle, both=self.both), MOST_POINTS)
 
     @property
     def can_step(self) -> bool:
@@ -121,44 +121,42 @@ class SphereModel(SteppingModel[SphereResult]):
 
     @stage("dimension", "seed", "source", "_drawn")
     def _points(self) -> Floats:
-        return sphere.sample_sphere(self._drawn, self.dimension, self.seed, source=self.source)
+        return caps.sample_sphere(self._drawn, self.dimension, self.seed, source=self.source)
 
     @stage("angle", "both")
     def _required(self) -> Floats:
         dimensions = range(2, MOST_DIMENSIONS + 1)
-        return np.array([sphere.sample_size(d, self.angle, both=self.both) for d in dimensions], dtype=float)
+        return np.array([caps.sample_size(d, self.angle, both=self.both) for d in dimensions], dtype=float)
 
     @stage("dimension", "angle", "both", "seed", "source")
     def _trials(self) -> Job[FirstHits]:
         options: dict[str, Any] = {"both": self.both, "source": self.source, "seed": self.seed}
-        return Job(partial(sphere_trials.hit_trials, self.dimension, self.angle, MOST_POINTS, **options))
+        return Job(partial(trials.hit_trials, self.dimension, self.angle, MOST_POINTS, **options))
 
     @stage("dimension", "seed")
     def _probes(self) -> Floats:
-        return sphere_trials.probe_points(self.dimension, self.seed)
+        return trials.probe_points(self.dimension, self.seed)
 
     @stage("_points", "angle", "both")
     def _covering(self) -> Job[FirstHits]:
-        return Job(
-            partial(sphere_trials.cover_probes, self._points, self._probes, self.angle, both=self.both)
-        )
+        return Job(partial(trials.cover_probes, self._points, self._probes, self.angle, both=self.both))
 
     def _compute(self) -> SphereResult:
         cap = self.dimension, self.angle
         points = self._points[: self.n]
-        angles = sphere_trials.target_angles(points, both=self.both)
+        angles = trials.target_angles(points, both=self.both)
         counts = np.unique(np.geomspace(1, MOST_POINTS, 126).round())
         return SphereResult(
             points=points,
             angles=angles,
             hits=int(np.count_nonzero(angles <= self.angle)),
-            fraction=sphere.cap_fraction(*cap, both=self.both),
-            miss_probability=sphere.miss_probability(*cap, self.n, both=self.both),
-            hit_probability=float(sphere.hit_probability(*cap, self.n, both=self.both)),
-            talk_size=sphere.sample_size(*cap, both=self.both),
-            distance_bound=sphere.distance_bound(self.angle),
+            fraction=caps.cap_fraction(*cap, both=self.both),
+            miss_probability=caps.miss_probability(*cap, self.n, both=self.both),
+            hit_probability=float(caps.hit_probability(*cap, self.n, both=self.both)),
+            talk_size=caps.sample_size(*cap, both=self.both),
+            distance_bound=caps.distance_bound(self.angle),
             counts=counts,
-            exact=sphere.hit_probability(*cap, counts, both=self.both),
+            exact=caps.hit_probability(*cap, counts, both=self.both),
             required=self._required,
             probes=self._probes if self.paint else None,
             covered=self._outcome(self._covering, try_for=3 * _QUICK_SECONDS) if self.paint else None,

@@ -9,10 +9,10 @@ import pytest
 from notebook_text import read, sources
 
 from fdawidgets import compute
+from fdawidgets.core.messages import Message
 from fdawidgets.course import Challenge, Choice, Function, Number, Wrong, exercises
 from fdawidgets.course.kinds import Verdict
 from fdawidgets.course.lessons import notebooks
-from fdawidgets.messages import Message
 
 KEYS = [key for lesson in exercises.lesson_numbers() for key in exercises.declared(lesson)]
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from fdawidgets import InputError
+from fdawidgets.core.messages import speaking
 from fdawidgets.course import Challenge, Choice, Function, Number, Right, Shortfall, Wrong
 from fdawidgets.course.answers import agree
-from fdawidgets.messages import speaking
 
 
 @pytest.mark.parametrize(

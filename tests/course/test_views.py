@@ -3,14 +3,15 @@ import sys
 import ipywidgets
 import pytest
 
-from fdawidgets import InputError, course, messages
+from fdawidgets import InputError, course
+from fdawidgets.core import messages
 from fdawidgets.course import exercises
 from fdawidgets.course.record import Record
 
 LESSON = r"""
 import fdawidgets as fw
 from fdawidgets.course import Challenge, Choice, Function, Number, Right, Shortfall, Wrong
-from fdawidgets.messages import _
+from fdawidgets.core.messages import _
 
 def exercise_1():
     return Choice(question="Which?", options=[Wrong("More", _("Too wiggly.")), Right("Fewer")], hint="Look.")

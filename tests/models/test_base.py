@@ -4,7 +4,7 @@ import pytest
 import traitlets
 
 from fdawidgets import InputError
-from fdawidgets.compute.progress import tracked
+from fdawidgets.core.progress import tracked
 from fdawidgets.models.base import Model
 from fdawidgets.models.stages import Job, stage
 

@@ -15,7 +15,7 @@ from fdawidgets import datasets
 from fdawidgets.widgets.kit.closing import parts_of
 from fdawidgets.widgets.kit.theme import is_shown
 
-INPUTS = Path(__file__).parents[1] / "datasets" / "inputs"
+INPUTS = Path(__file__).parents[1] / "reading" / "inputs"
 ON_CURVES = ["CurveSmoother", "ComponentExplorer", "RegressionExplorer", "ProjectionSelector"]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fdawidgets as fw
-from fdawidgets.widgets.panels import globe
+from fdawidgets.widgets.sphere_sampler import globe
 
 
 def test_the_snippet_gives_the_same_numbers_and_state():

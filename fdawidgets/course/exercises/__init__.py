@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from importlib import import_module
 
+from fdawidgets.core.messages import InputError
 from fdawidgets.course.kinds import Exercise
-from fdawidgets.messages import InputError
 
 
 def lesson_numbers() -> list[int]:

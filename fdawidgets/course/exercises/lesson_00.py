@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
 from fdawidgets.course.kinds import Choice, Function, Right, Wrong
-from fdawidgets.messages import _
 
 
 def exercise_1() -> Choice:

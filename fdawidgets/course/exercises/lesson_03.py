@@ -3,10 +3,10 @@
 import numpy as np
 
 from fdawidgets import compute, datasets
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
 from fdawidgets.course.kinds import Challenge, Choice, Function, Number, Right, Shortfall, Wrong
-from fdawidgets.messages import _
-from fdawidgets.widgets.knot_stepper import KnotStepper
+from fdawidgets.widgets.knot_stepper.view import KnotStepper
 
 
 def exercise_1() -> Number:

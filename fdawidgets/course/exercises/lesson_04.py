@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
 from fdawidgets.course.kinds import Challenge, Choice, Function, Number, Right, Shortfall, Wrong
-from fdawidgets.messages import _
-from fdawidgets.widgets.component_explorer import ComponentExplorer
+from fdawidgets.widgets.component_explorer.view import ComponentExplorer
 
 
 def exercise_1() -> Choice:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
 from fdawidgets.course.kinds import Challenge, Choice, Function, Number, Right, Shortfall, Wrong
-from fdawidgets.messages import _
-from fdawidgets.widgets.regression_explorer import RegressionExplorer
+from fdawidgets.widgets.regression_explorer.view import RegressionExplorer
 
 
 def exercise_1() -> Number:

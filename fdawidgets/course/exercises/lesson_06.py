@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from fdawidgets import compute
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
 from fdawidgets.course.kinds import Challenge, Choice, Function, Number, Right, Shortfall, Wrong
-from fdawidgets.messages import _
-from fdawidgets.widgets.sphere_sampler import SphereSampler
+from fdawidgets.widgets.sphere_sampler.view import SphereSampler
 
 _ANGLE = math.pi / 8
 _TALK_BOUND = 0.0025

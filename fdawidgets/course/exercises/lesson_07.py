@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from fdawidgets import compute
-from fdawidgets.compute.checks import Floats
-from fdawidgets.compute.regression import adjust
+from fdawidgets.compute.regression.linear import adjust
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
 from fdawidgets.course.kinds import Challenge, Choice, Function, Number, Right, Shortfall, Wrong
-from fdawidgets.messages import _
 from fdawidgets.models.projections import ProjectionModel
-from fdawidgets.widgets.projection_selector import ProjectionSelector
+from fdawidgets.widgets.projection_selector.view import ProjectionSelector
 
 _TALK_SCORE = 0.769
 

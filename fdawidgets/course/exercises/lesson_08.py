@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fdawidgets.compute.checks import Floats
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
 from fdawidgets.course.kinds import Challenge, Choice, Function, Number, Right, Shortfall, Wrong
-from fdawidgets.messages import _
-from fdawidgets.widgets.projection_selector import ProjectionSelector
+from fdawidgets.widgets.projection_selector.view import ProjectionSelector
 
 _SHUFFLES = 39
 _NOISE_GOAL = 0.6

@@ -1,7 +1,7 @@
 """Exercises of lesson 9: your own data."""
 
+from fdawidgets.core.messages import _
 from fdawidgets.course.kinds import Choice, Right, Wrong
-from fdawidgets.messages import _
 
 
 def exercise_1() -> Choice:

@@ -7,7 +7,7 @@ import bqplot
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.messages import localize
+from fdawidgets.core.messages import localize
 from fdawidgets.widgets.kit import text
 
 _LONGEST_LABEL = 48

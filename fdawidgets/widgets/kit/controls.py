@@ -11,7 +11,7 @@ from typing import Any
 import ipywidgets
 import traitlets
 
-from fdawidgets.messages import _, localize
+from fdawidgets.core.messages import _, localize
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.theme import show, styled
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from fdawidgets import compute
-from fdawidgets.compute.checks import Floats
-from fdawidgets.messages import _
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Choice, Control, Group, Slider
 from fdawidgets.widgets.kit.panel import Chart

@@ -1,6 +1,6 @@
 """The frame of a widget that works on a data set."""
 
-from fdawidgets.messages import _
+from fdawidgets.core.messages import _
 from fdawidgets.models.curves import MOST_FUNCTIONS, SMALLEST_SIZE
 from fdawidgets.widgets.kit.controls import Choice, Control, Slider, Switch
 from fdawidgets.widgets.kit.folds import Fold

@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from fdawidgets.messages import speaking
+from fdawidgets.core.messages import speaking
 from fdawidgets.models.base import Model
 from fdawidgets.widgets.kit.making import make, sharing
 from fdawidgets.widgets.kit.theme import show

@@ -118,7 +118,7 @@ class Chart(Panel):
         return {"top": 8, "bottom": 42, "left": self.y.room + 17, "right": 18}
 
 
-class Table(Panel):
+class TablePanel(Panel):
     """A few rows of text and numbers."""
 
     def __init__(self, model: Any, title: str) -> None:

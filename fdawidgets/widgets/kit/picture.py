@@ -5,7 +5,7 @@ import re
 import bqplot
 import numpy as np
 
-from fdawidgets.messages import localize
+from fdawidgets.core.messages import localize
 from fdawidgets.widgets.kit.closing import parts_of
 from fdawidgets.widgets.kit.panel import Chart
 from fdawidgets.widgets.kit.series import Area, Line, Series

@@ -2,7 +2,7 @@
 
 import ipywidgets
 
-from fdawidgets.messages import _
+from fdawidgets.core.messages import _
 from fdawidgets.widgets.kit.controls import Control
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.theme import styled

@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets
 
 from fdawidgets.compute import FunctionRegression
-from fdawidgets.messages import _
+from fdawidgets.core.messages import _
 from fdawidgets.models.response import Comparison
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Control, Number, Slider, Switch

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from fdawidgets.messages import _
+from fdawidgets.core.messages import _
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Control, Slider, Switch
 from fdawidgets.widgets.kit.panel import Chart

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import ipywidgets
 
-from fdawidgets.messages import _, localize
+from fdawidgets.core.messages import _, localize
 from fdawidgets.models.base import Model
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.text import percent, safe, tag

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import ipywidgets
 
 from fdawidgets import datasets
-from fdawidgets.messages import _, speaking
+from fdawidgets.core.messages import _, speaking
 from fdawidgets.widgets.kit.controls import Control, set_options
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import Chart

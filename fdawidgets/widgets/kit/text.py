@@ -4,7 +4,7 @@ import html
 import math
 from collections.abc import Iterable
 
-from fdawidgets.messages import localize
+from fdawidgets.core.messages import localize
 
 NOTHING = "–"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets
 
 from fdawidgets import datasets
-from fdawidgets.messages import _, localize
+from fdawidgets.core.messages import _, localize
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Choice, Control
 from fdawidgets.widgets.kit.making import make

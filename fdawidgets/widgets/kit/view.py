@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import ipywidgets
 
-from fdawidgets.compute.checks import check_choice
-from fdawidgets.messages import _, localize, speaking
+from fdawidgets.core.checks import check_choice
+from fdawidgets.core.messages import _, localize, speaking
 from fdawidgets.models.base import Model
 from fdawidgets.widgets.kit.clock import Clock
 from fdawidgets.widgets.kit.closing import close_parts

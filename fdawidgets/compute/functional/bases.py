@@ -1,0 +1,240 @@
+"""Fourier, B-spline and indicator bases, with their inner products and roughness penalties."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fdawidgets.compute.solver import ridge_form
+from fdawidgets.core.checks import Floats, as_count, as_vector, frozen
+from fdawidgets.core.messages import InputError
+
+MAX_BASIS_SIZE = 1000
+# Exact for products of polynomial pieces, and to rounding for one period of a sinusoid.
+_GAUSS_NODES = 12
+
+
+@dataclass(frozen=True)
+class Basis(ABC):
+    """`size` functions on the interval `domain`. Calling a basis evaluates them."""
+
+    size: int
+    domain: tuple[float, float] = (0.0, 1.0)
+
+    null_size: ClassVar[int] = 1  # how many independent functions the penalty leaves free
+
+    def __post_init__(self) -> None:
+        ends = as_vector(self.domain, "domain").tolist()
+        if len(ends) != 2 or ends[0] >= ends[1]:
+            raise InputError(
+                "domain is {domain}; it must be two numbers, the lower one first.", domain=self.domain
+            )
+        object.__setattr__(self, "domain", tuple(ends))
+        object.__setattr__(self, "size", as_count(self.size, "size", 1, MAX_BASIS_SIZE))
+
+    def __call__(self, t: ArrayLike, derivative: int = 0) -> Floats:
+        """Return the functions, or a derivative in t's units, as (len(t), size).
+
+        Past the domain, the end piece is continued.
+        """
+        derivative = as_count(derivative, "derivative", 0)
+        unit = (as_vector(t, "t") - self.domain[0]) / self.length
+        values = self._on_unit_interval(unit, derivative)
+        return values / self.length**derivative if derivative else values
+
+    @property
+    def length(self) -> float:
+        return self.domain[1] - self.domain[0]
+
+    @property
+    def slack(self) -> float:
+        """How far rounding may move a point of the domain."""
+        return 1e-9 * self.length + 4 * math.ulp(max(map(abs, self.domain)))
+
+    @property
+    @abstractmethod
+    def labels(self) -> tuple[str, ...]:
+        """A short name for each function."""
+
+    @cached_property
+    def gram(self) -> Floats:
+        """The (size, size) integrals of products of two functions over the domain."""
+        return frozen(self.length * _unit_integrals(self, self, 0))
+
+    @cached_property
+    def integrals(self) -> Floats:
+        """The (size,) integrals of the functions over the domain."""
+        return frozen(self.inner(IndicatorBasis(1, self.domain))[:, 0])
+
+    def inner(self, other: Basis) -> Floats:
+        """Return the (size, other.size) integrals of products with another basis on the same domain."""
+        if other == self:
+            return self.gram
+        if max(abs(a - b) for a, b in zip(self.domain, other.domain, strict=True)) > self.slack:
+            raise InputError(
+                "The domains {first} and {second} differ; give both bases the same one.",
+                first=self.domain,
+                second=other.domain,
+            )
+        return self.length * _unit_integrals(self, other, 0)
+
+    @cached_property
+    def orthonormalizer(self) -> Floats:
+        """Gram^-½: row j holds the coefficients of the orthonormal function nearest to function j."""
+        values, vectors = np.linalg.eigh(self.gram)
+        return frozen(vectors / np.sqrt(values) @ vectors.T)
+
+    @cached_property
+    def penalty(self) -> Floats:
+        """The matrix P with c'Pc the integrated squared second derivative, on the domain mapped to [0, 1]."""
+        return frozen(_unit_integrals(self, self, 2))
+
+    @cached_property
+    def ridge_form(self) -> tuple[Floats, Floats]:
+        """F and P such that the coefficients Fa + Pb have the penalty ‖b‖²."""
+        return ridge_form(self.penalty, self.null_size)
+
+    @abstractmethod
+    def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats: ...
+
+    @property
+    def _breaks(self) -> Floats:
+        return np.linspace(0, 1, self.size + 1)
+
+
+@dataclass(frozen=True)
+class FourierBasis(Basis):
+    """1, √2 sin(ωt), √2 cos(ωt), √2 sin(2ωt), ..., with the domain as one period. `size` is odd."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.size % 2 == 0:
+            raise InputError(
+                "A Fourier basis has an odd size, and {size} is even. Try {below} or {above}.",
+                size=self.size,
+                below=self.size - 1,
+                above=self.size + 1,
+            )
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return ("const", *(f"{wave}{k}" for k in range(1, self.size // 2 + 1) for wave in ("sin", "cos")))
+
+    @cached_property
+    def gram(self) -> Floats:
+        return frozen(self.length * np.eye(self.size))
+
+    @cached_property
+    def integrals(self) -> Floats:
+        return self.gram[0]
+
+    @cached_property
+    def penalty(self) -> Floats:
+        return frozen(np.diag(self._frequencies**4))
+
+    @property
+    def _frequencies(self) -> Floats:
+        return (np.arange(1, self.size + 1) // 2).astype(float) * (2 * np.pi)
+
+    def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats:
+        # A cosine is a sine a quarter turn ahead, and each derivative adds another quarter.
+        quarter_turns = np.arange(1, self.size + 1) % 2 + derivative
+        values = np.sin(np.outer(unit, self._frequencies) + quarter_turns * (np.pi / 2))
+        values *= self._frequencies**derivative
+        values[:, 1:] *= math.sqrt(2)
+        return values
+
+
+@dataclass(frozen=True)
+class BSplineBasis(Basis):
+    """B-splines on equally spaced knots: cubic, unless `degree` (2 to 7) says otherwise."""
+
+    degree: int = 3
+
+    null_size: ClassVar[int] = 2
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "degree", as_count(self.degree, "degree", 2, 7))
+        as_count(self.size, "size", self.degree + 1)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(f"B{k + 1}" for k in range(self.size))
+
+    @property
+    def _breaks(self) -> Floats:
+        return self._knots[self.degree : -self.degree]
+
+    @cached_property
+    def _knots(self) -> Floats:
+        return np.clip(np.arange(-self.degree, self.size + 1) / (self.size - self.degree), 0, 1)
+
+    def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats:
+        # De Boor's recursion, because importing scipy.interpolate would delay a widget's first picture.
+        pieces = self.size - self.degree
+        first = np.clip(unit * pieces, 0, pieces - 1).astype(np.intp)
+        knots = self._knots[first + np.arange(1, 2 * self.degree + 1)[:, None]]
+        local = np.full((1, len(unit)), float(derivative <= self.degree))
+        for d in range(1, self.degree + 1):
+            left, right = knots[self.degree - d : self.degree], knots[self.degree : self.degree + d]
+            falling, rising = (-d, d) if d > self.degree - derivative else (right - unit, unit - left)
+            share, local = local / (right - left), np.zeros((d + 1, len(unit)))
+            local[:-1] = falling * share
+            local[1:] += rising * share
+        values = np.zeros((len(unit), self.size))
+        values[np.arange(len(unit)), first + np.arange(self.degree + 1)[:, None]] = local
+        return values
+
+
+@dataclass(frozen=True)
+class IndicatorBasis(Basis):
+    """Indicators of equal intervals, each closed on the left. Their derivatives are taken as zero."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(f"I{k + 1}" for k in range(self.size))
+
+    @cached_property
+    def penalty(self) -> Floats:
+        """The matrix P with c'Pc the sum of squared differences of neighbouring levels."""
+        differences = np.diff(np.eye(self.size), axis=0)
+        return frozen(differences.T @ differences)
+
+    def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats:
+        values = np.zeros((len(unit), self.size))
+        if not derivative:
+            # The slack keeps a point on a break in the same interval whatever t's units are.
+            cells = np.clip((unit + self.slack / self.length) * self.size, 0, self.size - 1)
+            values[np.arange(len(unit)), cells.astype(np.intp)] = 1
+        return values
+
+
+def as_basis(basis: object) -> Basis:
+    if not isinstance(basis, Basis):
+        raise InputError(
+            "basis is a {kind}; pass one such as BSplineBasis(size, domain).", kind=type(basis).__name__
+        )
+    return basis
+
+
+@cache
+def _gauss_rule() -> tuple[Floats, Floats]:
+    nodes, weights = np.polynomial.legendre.leggauss(_GAUSS_NODES)
+    return (nodes + 1) / 2, weights / 2
+
+
+def _unit_integrals(left: Basis, right: Basis, derivative: int) -> Floats:
+    breaks = np.union1d(left._breaks, right._breaks)
+    nodes, weights = _gauss_rule()
+    widths = np.diff(breaks)[:, None]
+    unit = (breaks[:-1, None] + widths * nodes).ravel()
+    values = right._on_unit_interval(unit, derivative)
+    weighted = (widths * weights).reshape(-1, 1) * values
+    return (values if left is right else left._on_unit_interval(unit, derivative)).T @ weighted

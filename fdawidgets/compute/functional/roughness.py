@@ -1,0 +1,53 @@
+"""How rough some measurements are, as a yardstick for curves fitted to them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from fdawidgets.compute.functional.bases import Basis, BSplineBasis, FourierBasis
+from fdawidgets.core.checks import Floats, Indices
+
+_BLOCK_VALUES = 500_000
+
+
+class DataRoughness:
+    """Σ (Δslope)² / ((h₁ + h₂)/2). The cubic spline through the data is one to three times as rough.
+
+    Points closer than the basis can resolve count as one, at their mean: else a single close pair with
+    a little noise would allow any roughness.
+    """
+
+    def __init__(self, values: Floats, grid: Floats, basis: Basis) -> None:
+        self._values, self._periodic = values, isinstance(basis, FourierBasis)
+        unit = (grid - basis.domain[0]) / basis.length
+        # Just enough cells that the means keep the bends of the basis's sharpest function.
+        cells = basis.size * (basis.degree + 1 if isinstance(basis, BSplineBasis) else 2)
+        width = (np.ptp(unit) or 1) / cells
+        if self._periodic:
+            unit = np.where(unit > 1 - width / 2, unit - 1, unit)
+        self._order = np.argsort(unit)
+        self._unit = unit[self._order]
+        self._cells = np.round((self._unit - self._unit[0]) / width)
+
+    def of(self, rows: Indices) -> float:
+        """Return the summed roughness for curves with the same gaps, on the domain mapped to [0, 1]."""
+        seen = ~np.isnan(self._values[rows[0], self._order])
+        columns, cells = self._order[seen], self._cells[seen]
+        edges = np.flatnonzero(np.concatenate([[True], cells[1:] != cells[:-1], [True]]))
+        starts, counts = edges[:-1], edges[1:] - edges[:-1]
+        places = np.add.reduceat(self._unit[seen], starts) / counts
+        if self._periodic:
+            places = np.concatenate([places[-1:] - 1, places, places[:1] + 1])
+        widths = places[1:] - places[:-1]
+        total, step = 0.0, 1 + _BLOCK_VALUES // len(self._order)
+        for first in range(0, len(rows), step):
+            means = self._values[rows[first : first + step]].T[columns]
+            if len(starts) < len(columns):
+                means = np.add.reduceat(means, starts) / counts[:, None]
+            if self._periodic:
+                means = np.concatenate([means[-1:], means, means[:1]])
+            slopes = means[1:] - means[:-1]
+            slopes /= widths[:, None]
+            bends = slopes[1:] - slopes[:-1]
+            total += np.einsum("pc,pc->p", bends, bends) @ (2 / (widths[1:] + widths[:-1]))
+        return total

@@ -1,0 +1,1 @@
+"""Regression by random projections."""

@@ -1,0 +1,158 @@
+"""Points (x, y), and the few weighted rows that stand for them in any spline fit."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fdawidgets.core.checks import Floats, Indices, as_vector, frozen
+from fdawidgets.core.messages import InputError
+
+MAX_DEGREE = 3
+MAX_KNOTS = 500
+_NODES = MAX_DEGREE + 1
+# Below this many rows, condensing them costs more than it saves.
+_FEW_ROWS = 400
+# Positions in [0, 1] that differ by less than this are one position.
+_RESOLUTION = 1e-15
+
+
+class Rows(NamedTuple):
+    """A least-squares problem: f has the sum of squares ‖y - scale·f(u)‖² + `leftover`. `u` rises."""
+
+    u: Floats
+    scale: Floats
+    y: Floats
+    leftover: float
+
+
+class Scatter:
+    """Checked points, with x mapped to u in [0, 1] and y centred."""
+
+    def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
+        self.x, self.y = as_vector(x, "x"), as_vector(y, "y")
+        self.n = len(self.x)
+        if len(self.y) != self.n:
+            raise InputError(
+                "x has length {x_count} and y has length {y_count}; they must match.",
+                x_count=self.n,
+                y_count=len(self.y),
+            )
+        order = np.argsort(self.x)
+        sorted_x = self.x[order]
+        self.distinct = distinct_values(sorted_x)
+        self.low, self.high = self.distinct[[0, -1]].tolist()
+        self.middle = float(self.to_unit(sorted_x[self.n // 2]))
+        # Subtracting one value first leaves a constant y exactly constant.
+        shifted = self.y[order] - self.y[0]
+        mean = shifted.mean()
+        self.y_mean, centred = float(self.y[0] + mean), shifted - mean
+        self.total_squares = float(centred @ centred)
+        self._points = Rows(self.to_unit(sorted_x), np.ones(self.n), centred, 0.0)
+
+    def to_unit(self, x: Floats) -> Floats:
+        return (x - self.low) / (self.high - self.low)
+
+    def as_knots(self, values: ArrayLike, name: str = "knots") -> Floats:
+        """Return sorted positions that lie strictly inside the range of x."""
+        knots = np.sort(as_vector(values, name))
+        if len(knots) > MAX_KNOTS:
+            raise InputError(
+                "{name} has {count} values; the limit is {limit}.",
+                name=name,
+                count=len(knots),
+                limit=MAX_KNOTS,
+            )
+        outside = knots[(knots <= self.low) | (knots >= self.high)]
+        if len(outside):
+            raise InputError(
+                "A knot at {knot:.12g} is not strictly inside the range of x, {low:.12g} to {high:.12g}.",
+                knot=outside[0],
+                low=self.low,
+                high=self.high,
+            )
+        return frozen(knots)
+
+    def rows(self, breaks: Floats) -> Rows:
+        """Return rows that give the points' own sum of squares for every piecewise cubic on `breaks`.
+
+        After the first call this takes time in proportion to √n, so a knot can be dragged at any n.
+        """
+        rows = self._points
+        if self.n > _FEW_ROWS**2 // 8:
+            rows = self._open_blocks(breaks)
+        if len(rows.u) > max(_FEW_ROWS, _NODES * len(breaks)):
+            starts = np.unique(np.append(0, np.searchsorted(rows.u, breaks)))
+            rows = _condense(rows, starts[starts < len(rows.u)])[0]
+        return rows
+
+    @cached_property
+    def _blocks(self) -> tuple[Indices, Rows, Floats]:
+        edges = np.append(np.arange(0, self.n, math.isqrt(self.n) // 2), self.n)
+        return edges, *_condense(self._points, edges[:-1])
+
+    def _open_blocks(self, breaks: Floats) -> Rows:
+        """Return the condensed blocks, with the points themselves in each block that a break cuts."""
+        edges, blocks, leftovers = self._blocks
+        whole = np.ones(len(leftovers), dtype=bool)
+        whole[np.searchsorted(edges[1:-1], np.searchsorted(self._points.u, breaks), side="right")] = False
+        kept = np.repeat(whole, _NODES)
+        opened = [slice(edges[block], edges[block + 1]) for block in np.flatnonzero(~whole)]
+        u, scale, y = (
+            np.concatenate([condensed[kept], *(raw[block] for block in opened)])
+            for condensed, raw in zip(blocks[:3], self._points[:3], strict=True)
+        )
+        order = np.argsort(u, kind="stable")
+        return Rows(u[order], scale[order], y[order], float(leftovers @ whole))
+
+
+def distinct_values(sorted_x: Floats) -> Floats:
+    """Return the distinct values of a sorted x, of which any spline needs three."""
+    distinct = np.append(sorted_x[:1], sorted_x[1:][sorted_x[1:] > sorted_x[:-1]])
+    if len(distinct) < 3:
+        raise InputError(
+            "x needs at least 3 distinct values for a spline; it has {count}.", count=len(distinct)
+        )
+    return distinct
+
+
+def _condense(rows: Rows, starts: Indices) -> tuple[Rows, Floats]:
+    """Replace each run of rows by its four-point Gauss rule; also return each run's leftover squares.
+
+    The rule integrates the product of two cubics exactly. It comes from the Lanczos process on the run's own
+    points, which keeps its digits where power sums would not: among ties and tight clusters.
+    """
+    sizes = np.diff(starts, append=len(rows.u))
+    first, last = rows.u[starts], rows.u[starts + sizes - 1]
+    offset = rows.u - np.repeat(first, sizes)
+
+    def remove(direction: Floats, vector: Floats) -> Floats:
+        amount = np.add.reduceat(direction * vector, starts)
+        vector -= direction * np.repeat(amount, sizes)
+        return amount
+
+    jacobi, lengths, along = np.zeros((len(starts), _NODES, _NODES)), [], []
+    polynomials: list[Floats] = []
+    vector, residual = rows.scale, rows.y.copy()
+    for order in range(_NODES):
+        length = np.sqrt(np.add.reduceat(vector * vector, starts))
+        lengths.append(np.where(length > _RESOLUTION, length, 0))
+        polynomials.append(vector * np.repeat(1 / np.where(length > _RESOLUTION, length, np.inf), sizes))
+        along.append(remove(polynomials[-1], residual))
+        vector = offset * polynomials[-1]
+        jacobi[:, order, order] = remove(polynomials[-1], vector)
+        for earlier in polynomials[:-1] if order < _NODES - 1 else ():
+            remove(earlier, vector)
+    jacobi[:, range(1, _NODES), range(_NODES - 1)] = np.transpose(lengths[1:])
+    nodes, vectors = np.linalg.eigh(jacobi)
+    leftovers = np.add.reduceat(residual * residual, starts)
+    return Rows(
+        np.clip(nodes + first[:, None], first[:, None], last[:, None]).ravel(),
+        (lengths[0][:, None] * vectors[:, 0]).ravel(),
+        np.einsum("kr,rkn->rn", along, vectors).ravel(),
+        rows.leftover + float(leftovers.sum()),
+    ), leftovers

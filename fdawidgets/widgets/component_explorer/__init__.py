@@ -1,0 +1,1 @@
+"""The ComponentExplorer's view, panels and readout."""

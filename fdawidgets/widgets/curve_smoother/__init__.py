@@ -1,0 +1,1 @@
+"""The CurveSmoother's view, panels and readout."""

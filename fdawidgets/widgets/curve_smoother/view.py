@@ -1,0 +1,93 @@
+"""The CurveSmoother widget."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar
+
+from fdawidgets.core.messages import _
+from fdawidgets.models.smoother import SmootherModel, SmootherResult
+from fdawidgets.widgets.curve_smoother.panels import DerivativeChart, FitChart, ResidualChart
+from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.controls import Control, Switch
+from fdawidgets.widgets.kit.curves import curve_control
+from fdawidgets.widgets.kit.data_view import DataView, basis_controls, dataset_control
+from fdawidgets.widgets.kit.smoothing import GcvChart, lam_controls, lam_sentence
+from fdawidgets.widgets.kit.status import Readout
+
+
+class CurveSmoother(DataView):
+    """How do measurements become a curve, and what do its derivatives show?
+
+    `data` is a `CurveData`, a DataFrame or a file; or give `values` (curves, points) and `grid` (points,).
+    `options` are the settings of `SmootherModel`, and those of `View`.
+    """
+
+    MODEL = SmootherModel
+    PANELS: ClassVar = {
+        "fit": FitChart,
+        "first_derivative": partial(DerivativeChart, order=1),
+        "gcv": GcvChart,
+        "second_derivative": partial(DerivativeChart, order=2),
+        "residuals": ResidualChart,
+    }
+
+    def __init__(
+        self, data: Any = None, *, values: Any = None, grid: Any = None, y: Any = None, **options: Any
+    ) -> None:
+        super().__init__(data=data, arrays={"values": values, "grid": grid, "y": y}, **options)
+
+    def _prompt(self) -> str:
+        return _("Raise the basis size. Which changes more, the curve or its slope?")
+
+    def _declare_controls(self) -> list[Control]:
+        lam, best_lam = lam_controls()
+        return [
+            dataset_control(),
+            curve_control(),
+            *basis_controls(rare=False),
+            replace(lam, enabled=lambda model: model.lam != 0),
+            best_lam,
+            Switch(
+                "no_penalty",
+                _("No penalty (λ = 0)"),
+                _("Fit by plain least squares, so that only the basis size limits the roughness."),
+                read=lambda model: model.lam == 0,
+                write=lambda model, on: model.update(lam=0.0 if on else None),
+            ),
+            Switch(
+                "pieces",
+                _("Show the basis functions"),
+                _("Show each basis function times its coefficient."),
+                rare=True,
+            ),
+        ]
+
+    def _readout(self, result: SmootherResult) -> Readout:
+        model = self.model
+        sentences = [
+            _(
+                "The {points} measurements of {name} become a sum of {size} basis functions.",
+                points=text.count(len(result.points)),
+                name=result.name,
+                size=model.size,
+            ),
+            _("With no penalty, this is plain least squares.") if model.lam == 0 else lam_sentence(model),
+        ]
+        if len(result.curves) > 1 and model.lam != 0:
+            sentences.append(_("One λ serves all {count} curves.", count=text.count(len(result.curves))))
+        if not model.has_derivatives:
+            sentences.append(_("Indicators give a step function, which has no derivative at its jumps."))
+        elif result.spurt:
+            age, velocity = (text.fixed(value, 1) for value in result.spurt)
+            sentences.append(
+                _("The growth spurt peaks at age {age}, at {velocity} cm a year.", age=age, velocity=velocity)
+            )
+        elif model.dataset == "growth":
+            sentences.append(_("This fit shows no clear growth spurt."))
+        facts = [
+            ("λ", text.number(result.lam)),
+            (_("degrees of freedom per curve"), text.fixed(result.df, 1)),
+            (_("GCV, all curves"), text.number(result.gcv, 4)),
+            (_("RMS residual, this curve"), text.number(result.rms_residual)),
+        ]
+        return Readout(sentences, facts)

@@ -1,0 +1,208 @@
+"""Pictures of a regression on curves, for the ProjectionSelector and the RegressionExplorer."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fdawidgets.compute import ProjectionSearch
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
+from fdawidgets.models.response import Comparison
+from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.curves import Cloud, plot_points, simplified
+from fdawidgets.widgets.kit.panel import Chart, TablePanel
+from fdawidgets.widgets.kit.response_view import validated_text
+from fdawidgets.widgets.kit.series import MOST_POINTS_A_CURVE, thinned
+
+MODEL_LABELS = {
+    "penalized": _("roughness penalty"),
+    "components": _("components"),
+    "final": _("final model"),
+    "averaged": _("averaged model"),
+    "picked": _("picked by hand"),
+}
+_MOST_FITTED_DOTS = 1000
+# Cross-validation falls short of a search by up to about this many times (1 − R²) K / n.
+_OPTIMISM = 14
+
+
+def components_label(fit: Any) -> str:
+    return _("components ({count})", count=fit.n_components)
+
+
+def lowest_r2(typical: float) -> float:
+    """Return how far down an R² axis need ever go: a weak fit cross-validates below zero."""
+    return 0.0 if typical > 0.5 else -1.0
+
+
+def cover_search(chart: Chart, whole: ProjectionSearch, *others: float) -> None:
+    """Set an R² axis for a whole search, with room for a cross-validation that is yet to come."""
+    poor, typical = np.quantile(whole.subset_scores, [0.02, 0.5])
+    room = _OPTIMISM * (1 - typical) * whole.subset_size / len(chart.model.curves)
+    low = max(min(poor, typical - room, whole.full_r2 - 0.005, *others), lowest_r2(typical))
+    chart.y.cover(low, whole.full_r2, others, snap=True, pad=0.02)
+
+
+def cover_subsets(chart: Chart, subsets: int) -> None:
+    decades = math.log10(max(subsets, 10))
+    ticks = {float(power): text.count(10**power) for power in range(int(decades) + 1)}
+    chart.x.fix(-0.03 * decades, 1.03 * decades, ticks)
+
+
+def floored(chart: Chart, values: ArrayLike) -> Floats:
+    """Return R² values with those below the chart on its lower edge, and note that."""
+    bottom, top = chart.y.limits
+    edge = bottom + 0.01 * (top - bottom)
+    if np.any(np.less(values, bottom)):
+        chart.note = _("Lower values are drawn on the bottom edge.")
+    return np.maximum(values, edge)
+
+
+class FunctionChart(Chart):
+    """A chart over the curves' domain."""
+
+    def span_domain(self) -> Floats:
+        """Set the horizontal axis, and return points that suit both the curves and the model on show."""
+        data, fit = self.model.data, self.model.result.fit
+        self.x.name(data.grid_label)
+        self.x.cover(data.domain, pad=0.01)
+        return np.union1d(plot_points(fit.curves.basis), plot_points(fit.slope.basis))
+
+    def cover_around_zero(self, *values: ArrayLike) -> None:
+        """Set limits that move only when the values grow or shrink by half."""
+        reach = max(float(np.abs(part).max()) for part in values) or 1.0
+        unit = 10.0 ** math.floor(math.log10(reach))
+        reach = next(
+            unit * factor for factor in (1, 1.5, 2, 3, 4, 6, 10) if unit * factor >= reach * (1 - 1e-9)
+        )
+        self.y.cover(-reach, reach, pad=0.02)
+
+
+class CurvesChart(FunctionChart):
+    """The smoothed curves, with those of high y picked out, which shuffling scatters."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(model, _("The curves"))
+        self.cloud = Cloud(self)
+        self.high = self.line("guide", _("highest third of y"), width=1, dash="solid", opacity=0.45)
+
+    def draw(self, result: Comparison) -> None:
+        curves, y = result.fit.curves, result.fit.y
+        self.span_domain()
+        self.y.name(self.model.data.value_label)
+        t, values = plot_points(curves.basis, MOST_POINTS_A_CURVE), self.cloud.draw(curves)
+        high = values[y[self.cloud.rows] >= np.quantile(y, 2 / 3)]
+        self.high.set(*simplified(t, high)) if len(high) else self.high.clear()
+        self.y.cover(values.min(), values.max(), self._draw_over(t))
+        self.description = _(
+            "{count} smoothed curves, from which {response} is predicted.",
+            count=text.count(len(curves)),
+            response=self.model.data.y_label,
+        )
+
+    def _draw_over(self, t: Floats) -> Floats:
+        """Draw what lies over the cloud, and return its values."""
+        return np.empty(0)
+
+
+class BetaChart(FunctionChart):
+    """β(t) of the model on show. Subclasses set the limits, and add what stands beside it."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(model, _("The weight β(t) that the model gives each t"), y_label="β(t)")
+        self.zero = self.line("data")
+        self._add_background()
+        self.beta = self.line("fit")
+
+    def draw(self, result: Comparison) -> None:
+        t = self.span_domain()
+        beta = result.fit.beta(t)
+        self._draw_background(result, t, beta)
+        self.zero.horizontal(0)
+        self.beta.set(t, beta)
+        self.beta.label = MODEL_LABELS[result.shown]
+        self.description = _(
+            "β(t) is highest, {high}, at t = {peak} and lowest, {low}, at t = {trough}.",
+            high=text.number(beta.max()),
+            peak=text.number(t[beta.argmax()]),
+            low=text.number(beta.min()),
+            trough=text.number(t[beta.argmin()]),
+        )
+
+    def _add_background(self) -> None:
+        raise NotImplementedError
+
+    def _draw_background(self, result: Any, t: Floats, beta: Floats) -> None:
+        raise NotImplementedError
+
+
+class FitChart(Chart):
+    def __init__(self, model: Any) -> None:
+        super().__init__(model, _("Fitted against observed"), y_label=_("prediction"))
+        self.diagonal = self.line("guide", _("perfect"))
+        self.held_out = self.dots("validated", _("cross-validated"), size=9, opacity=0.45)
+        self.fitted = self.dots("fit", _("fitted"), size=4.5, opacity=0.9)
+
+    def draw(self, result: Comparison) -> None:
+        y, rows = result.fit.y, thinned(len(result.fit.y), _MOST_FITTED_DOTS)
+        self.x.name(_("observed: {response}", response=self.model.data.y_label))
+        self.x.cover(y, pad=0.05)
+        self.y.cover(y, pad=0.25)
+        self.diagonal.set(self.x.limits, self.x.limits)
+        if len(rows) < len(y):
+            self.note = _(
+                "Thinned: {shown} of {n} points drawn.", shown=text.count(len(rows)), n=text.count(len(y))
+            )
+        self.fitted.set(y[rows], self.within(result.fit.fitted[rows]))
+        if validation := result.validations.get(result.shown):
+            self.held_out.set(y[rows], self.within(validation.predictions[rows]))
+        else:
+            self.held_out.clear()
+        self.description = _(
+            "Predictions against observed values. R² is {r2} in the sample and {validated} cross-validated.",
+            r2=text.fixed(result.fit.r2),
+            validated=text.fixed(result.cv_r2.get(result.shown)),
+        )
+
+    def within(self, predictions: Floats) -> Floats:
+        placed = np.clip(predictions, *self.y.limits)
+        if (placed != predictions).any():
+            self.note = self.note or _("Wild predictions are drawn on the edge.")
+        return placed
+
+
+class ComparisonTable(TablePanel):
+    LABELS: ClassVar = MODEL_LABELS | {"final": _("projections")}
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(model, _("The models side by side, on the same folds"))
+
+    def draw(self, result: Comparison) -> None:
+        header = [_("model"), _("df"), "R²", _("adjusted R²"), _("cross-validated R²")]
+        rows = [
+            [
+                components_label(fit) if name == "components" else self.LABELS[name],
+                text.fixed(fit.df, 0 if fit.df == round(fit.df) else 1),
+                text.fixed(fit.r2),
+                text.fixed(fit.adjusted_r2),
+                _("none") if name == "picked" else validated_text(result, name),
+            ]
+            for name, fit in result.models.items()
+        ]
+        self.fill(header, [*rows, *self._last_rows(result)], self._note(result))
+
+    def _last_rows(self, result: Any) -> list[list[str]]:
+        search = result.search
+        if search is None:
+            return []
+        return [[_("search's ceiling"), "", text.fixed(search.full_r2), text.fixed(result.ceiling), ""]]
+
+    def _note(self, result: Any) -> str:
+        return _(
+            "In each of {folds} folds, any search or choice by GCV is made anew.",
+            folds=len(self.model.fold_sizes),
+        )

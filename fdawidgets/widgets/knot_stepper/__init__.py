@@ -1,0 +1,1 @@
+"""The KnotStepper's view, panels and readout."""

@@ -1,0 +1,1 @@
+"""The ProjectionSelector's view, panels and readout."""

@@ -1,0 +1,1 @@
+"""The RegressionExplorer's view, panels and readout."""

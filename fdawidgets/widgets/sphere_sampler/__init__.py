@@ -1,0 +1,1 @@
+"""The SphereSampler's view, panels and readout."""

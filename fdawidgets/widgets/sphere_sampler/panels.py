@@ -1,0 +1,248 @@
+"""The SphereSampler's pictures."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import bqplot
+import ipywidgets
+import numpy as np
+
+from fdawidgets.compute.sphere import caps, trials
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import _
+from fdawidgets.models.sphere import MOST_DIMENSIONS, MOST_POINTS, SphereModel, SphereResult
+from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.making import make
+from fdawidgets.widgets.kit.panel import Chart, Panel
+from fdawidgets.widgets.kit.series import MOST_DOTS
+from fdawidgets.widgets.kit.theme import show, styled
+from fdawidgets.widgets.sphere_sampler import globe
+
+_MOST_CAPS = 600
+_MOST_BARE_PROBES = 200
+_DEGREES_A_WIDTH = 130
+_PERCENT_TICKS = {share / 100: f"{share}%" for share in range(0, 101, 25)}
+
+
+def _hits_sentence(model: SphereModel) -> str:
+    return _(
+        "Points within {angle}° of the target: {hits} of {n}. The nearest is {nearest}° away.",
+        angle=text.fixed(math.degrees(model.angle), 1),
+        hits=text.count(model.result.hits),
+        n=text.count(model.n),
+        nearest=text.fixed(math.degrees(model.result.angles.min()), 1),
+    )
+
+
+class GlobeChart(Chart):
+    """The circle or the sphere itself."""
+
+    def __init__(self, model: SphereModel) -> None:
+        super().__init__(model, "", square=True)
+        for axis in (self.x, self.y):
+            axis.fix(-1.08, 1.08, {})
+        self.body = self.area("data", opacity=0.07)
+        self.far_target = self.area("truth", opacity=0.1)
+        self.far = self.dots("data", _("far side"), size=4, opacity=0.3)
+        self.far_hits = self.dots("chosen", size=7, opacity=0.3)
+        self.mesh = self.line("data", width=0.7, opacity=0.4)
+        self.caps = self.area("fit", _("caps around the points"), opacity=0.3)
+        self.caps.mark.stroke_width = 0.4
+        self.target = self.area("truth", _("target cap"), opacity=0.35)
+        self.outline = self.line("data")
+        self.near = self.dots("data", _("miss"), opacity=1)
+        self.hits = self.dots("chosen", _("hit"), size=9, opacity=1)
+        self.bare = self.dots("guide", _("not covered"), size=3.5, opacity=1)
+        around = np.linspace(0, 2 * np.pi, 121)
+        self._circle, self._graticule = (np.cos(around), np.sin(around)), globe.graticule()
+        self.outline.set(*self._circle)
+        self._listen_for_drags()
+
+    def _listen_for_drags(self) -> None:
+        # Panning two scales that no mark uses gives the drag's distance.
+        self._pan = [bqplot.LinearScale(min=0, max=1), bqplot.LinearScale(min=0, max=1)]
+        self.figure.interaction = bqplot.PanZoom(
+            scales={"x": self._pan[:1], "y": self._pan[1:]}, allow_zoom=False
+        )
+        for scale in self._pan:
+            scale.observe(self._on_drag, "min")
+        styled(self.box, "fda-turnable")
+
+    def _on_drag(self, change: Any) -> None:
+        model, moved = self.model, (change.old - change.new) * _DEGREES_A_WIDTH
+        if model.dimension == 3:
+            with model.changing(defer_jobs=True):
+                if change.owner is self._pan[0]:
+                    model.turn = (model.turn + moved + 180) % 360 - 180
+                else:
+                    model.tilt = min(max(model.tilt + moved, -90), 90)
+
+    def draw(self, result: SphereResult) -> None:
+        model = self.model
+        flat = model.dimension == 2
+        self.retitle(
+            _("Directions on the circle") if flat else _("Directions on the sphere (drag to turn it)")
+        )
+        view = np.eye(2, 3) if flat else globe.rotation(model.turn, model.tilt)
+        self._draw_surface(view, flat)
+
+        most = _MOST_CAPS if model.paint else MOST_DOTS
+        # The nearest point is always shown, so that a thinned picture cannot hide the only hit.
+        shown = np.union1d(np.arange(min(model.n, most)), result.angles.argmin())
+        points, hit = result.points[shown] @ view, result.angles[shown] <= model.angle
+        near = points[:, 2] >= 0
+        for dots, rows in (
+            (self.near, near & ~hit),
+            (self.hits, near & hit),
+            (self.far, ~near & ~hit),
+            (self.far_hits, ~near & hit),
+        ):
+            dots.set(*points[rows, :2].T)
+        small = len(shown) > 400
+        self.near.mark.stroke_width, self.hits.mark.stroke_width = (3.5, 6) if small else (5.5, 9)
+
+        self.caps.set(*self._outlines(points if model.paint else points[:0]))
+        bare = np.empty((0, 3))
+        if result.probes is not None and result.covered is not None:
+            bare = result.probes[result.covered.counts > model.n] @ view
+        # Wide gaps show by themselves; only the last slivers need pointing out.
+        self.bare.set(*bare[(bare[:, 2] >= 0) & (len(bare) <= _MOST_BARE_PROBES), :2].T)
+        if model.n > most:
+            self.note = _(
+                "Thinned: {shown} of {n} points drawn.", shown=text.count(most), n=text.count(model.n)
+            )
+        self.description = _hits_sentence(model)
+
+    def _draw_surface(self, view: Floats, flat: bool) -> None:
+        target = view[-1:]
+        self.target.set(*self._outlines(target))
+        if flat:
+            for series in (self.body, self.mesh, self.far_target):
+                series.clear()
+        else:
+            self.body.set(*self._circle)
+            self.far_target.set(*self._outlines(target * [1, 1, -1]))
+            lines = self._graticule @ view
+            self.mesh.set(*np.where(lines[..., 2] >= 0, np.moveaxis(lines, -1, 0)[:2], np.nan))
+
+    def _outlines(self, centres: Floats) -> tuple[Floats, Floats]:
+        if self.model.both:
+            centres = np.concatenate([centres, -centres])
+        outlines = globe.arc_outlines if self.model.dimension == 2 else globe.cap_outlines
+        return outlines(
+            centres, self.model.angle, 72 if len(centres) < 20 else 24 if len(centres) < 300 else 14
+        )
+
+
+class AngleChart(Chart):
+    """What can be seen of a sphere in more than three dimensions."""
+
+    def __init__(self, model: SphereModel) -> None:
+        super().__init__(model, _("Angles to the target"), _("angle to the target"), _("share per degree"))
+        self.target = self.area("truth", _("target cap"), opacity=0.25)
+        self.sample = self.area("data", _("this sample"), opacity=0.55)
+        self.exact = self.line("truth", _("exact density"))
+        self.nearest = self.markers("chosen", _("nearest point"), shape="triangle-up")
+
+    def draw(self, result: SphereResult) -> None:
+        model, per_degree = self.model, math.radians(1)
+        widest = 90 if model.both else 180
+        degrees = np.linspace(0, widest, 181)
+        exact = caps.angle_density(model.dimension, np.radians(degrees), both=model.both) * per_degree
+        edges, density = trials.angle_histogram(result.angles, both=model.both)
+        self.x.fix(0, widest, {float(tick): f"{tick}°" for tick in range(0, widest + 1, widest // 6)})
+        self.y.cover(0, 1.4 * exact.max(), snap=True, pad=0)
+        self.target.between([0, min(math.degrees(model.angle), widest)], *self.y.limits)
+        width = math.degrees(edges[1])
+        self.sample.bars(np.degrees(edges[:-1]) + width / 2, density * per_degree, 0.92 * width)
+        self.exact.set(degrees, exact)
+        self.nearest.set(math.degrees(result.angles.min()), 0)
+        self.description = _hits_sentence(model)
+
+
+class SamplePanel(Panel):
+    """The sample itself up to three dimensions, and its angles beyond."""
+
+    def __init__(self, model: SphereModel) -> None:
+        self.model = model
+        self.globe, self.angles = GlobeChart(model), AngleChart(model)
+        self.box = make(ipywidgets.VBox, children=[self.globe.box, self.angles.box])
+
+    def draw(self, result: SphereResult) -> None:
+        (shown,) = self.charts()
+        shown.refresh()
+        for chart in (self.globe, self.angles):
+            show(chart.box, chart is shown)
+
+    def charts(self) -> Iterator[Chart]:
+        yield self.globe if self.model.dimension <= 3 else self.angles
+
+
+class CoverageChart(Chart):
+    def __init__(self, model: SphereModel) -> None:
+        super().__init__(
+            model, _("Chance of at least one hit"), _("number of points N"), _("chance"), log_x=True
+        )
+        self.x.cover(1, MOST_POINTS, pad=0.02)
+        self.y.fix(-0.03, 1.03, _PERCENT_TICKS)
+        self.band = self.area("data", _("95% band"), opacity=0.22)
+        self.simulated = self.line("data", width=1.6)
+        self.exact = self.line("truth", _("exact"))
+        self.covered = self.line("fit", _("share that this sample covers"), width=2)
+        self.talk = self.line("baseline", _("the talk's N"))
+        self.present = self.markers("chosen", _("present N"))
+
+    def draw(self, result: SphereResult) -> None:
+        counts, chance = result.counts, result.hit_probability
+        self.exact.set(counts, result.exact)
+        if result.trials is None:
+            self.band.clear()
+            self.simulated.clear()
+        else:
+            self.band.between(counts, *result.trials.band(counts))
+            self.simulated.set(counts, result.trials.share(counts))
+            self.simulated.label = _("hit rate in {trials} trials", trials=len(result.trials.counts))
+        if result.covered is None:
+            self.covered.clear()
+        else:
+            so_far = np.append(counts[counts < self.model.n], self.model.n)
+            self.covered.set(so_far, result.covered.share(so_far))
+        if result.talk_size > MOST_POINTS:
+            self.talk.clear()
+            self.note = _("The talk's N lies beyond the chart.")
+        else:
+            self.talk.vertical(result.talk_size)
+        self.present.set(self.model.n, chance)
+        self.description = _(
+            "The chance of a hit rises with N. It is {chance} at N = {n}; the talk's N is {talk}.",
+            chance=text.percent(chance),
+            n=text.count(self.model.n),
+            talk=text.count(result.talk_size),
+        )
+
+
+class DimensionChart(Chart):
+    def __init__(self, model: SphereModel) -> None:
+        super().__init__(
+            model, _("Points needed in each dimension"), _("dimension d"), _("the talk's N"), log_y=True
+        )
+        self.x.cover(0, MOST_DIMENSIONS, pad=0.01)
+        self.needed = self.line("baseline", _("the talk's N"))
+        self.drawn = self.line("guide", _("present N"))
+        self.present = self.markers("chosen", _("present d"))
+
+    def draw(self, result: SphereResult) -> None:
+        self.y.cover(1, MOST_POINTS, result.required, snap=True)
+        self.needed.set(np.arange(2, MOST_DIMENSIONS + 1), result.required)
+        self.drawn.horizontal(self.model.n)
+        self.present.set(self.model.dimension, float(result.talk_size))
+        self.description = _(
+            "The talk's N is {first} in 2 dimensions, {present} in {dimension} and {last} in 100.",
+            first=text.count(result.required[0]),
+            present=text.count(result.talk_size),
+            dimension=self.model.dimension,
+            last=text.count(result.required[-1]),
+        )
