@@ -1,5 +1,6 @@
 """A number predicted from a curve, and its cross-validation."""
 
+from fdawidgets.compute.regression.classical import ComponentProblem as ComponentProblem
 from fdawidgets.compute.regression.classical import (
     ComponentRegression,
     PenalizedRegression,
@@ -7,6 +8,7 @@ from fdawidgets.compute.regression.classical import (
     fit_penalized,
     response_shares,
 )
+from fdawidgets.compute.regression.classical import PenalizedProblem as PenalizedProblem
 from fdawidgets.compute.regression.linear import FunctionRegression, Regression, fit_functions
 from fdawidgets.compute.regression.projections.elimination import RULES, EliminationPath, eliminate
 from fdawidgets.compute.regression.projections.pool import Pool
@@ -26,6 +28,8 @@ from fdawidgets.compute.regression.validation import (
     penalized_path,
     shuffled,
 )
+from fdawidgets.compute.regression.validation import FitMany as FitMany
+from fdawidgets.compute.regression.validation import Predictor as Predictor
 
 __all__ = [
     "RULES",
