@@ -70,12 +70,12 @@ class PowerBasis:
         return taylor
 
 
-def evaluate_pieces(pieces: Floats, breaks: Floats, u: Floats) -> Floats:
-    """Evaluate `PowerBasis.pieces` at u. The end pieces continue past 0 and 1."""
+def evaluate_pieces(pieces: Floats, breaks: Floats, u: Floats, derivative: int = 0) -> Floats:
+    """Evaluate `PowerBasis.pieces`, or a derivative, at u."""
     piece = np.searchsorted(breaks, u, side="right")
     offset = u - np.append(0, breaks)[piece]
-    values = pieces[-1][piece]
-    for coefficient in pieces[-2::-1]:
+    values = np.zeros_like(offset)
+    for order in range(len(pieces) - 1, derivative - 1, -1):
         values *= offset
-        values += coefficient[piece]
+        values += (math.perm(order, derivative) * pieces[order])[piece]
     return values

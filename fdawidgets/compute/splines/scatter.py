@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fdawidgets.core.checks import Floats, Indices, as_vector, frozen
+from fdawidgets.core.dates import as_axis, places_from, start_of
 from fdawidgets.core.messages import InputError
 
 MAX_DEGREE = 3
@@ -31,19 +32,19 @@ class Rows(NamedTuple):
 
 
 class Scatter:
-    """Checked points, with x mapped to u in [0, 1] and y centred."""
+    """Checked points, with x mapped to u in [0, 1] and y centred. Dates count as days from `start`."""
 
     def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
-        self.x, self.y = as_vector(x, "x"), as_vector(y, "y")
-        self.n = len(self.x)
+        self.x, self.y = as_axis(x, "x"), as_vector(y, "y")
+        self.n, self.start = len(self.x), start_of(self.x)
         if len(self.y) != self.n:
             raise InputError(
                 "x has length {x_count} and y has length {y_count}; they must match.",
                 x_count=self.n,
                 y_count=len(self.y),
             )
-        order = np.argsort(self.x)
-        sorted_x = self.x[order]
+        order = np.argsort(np.asarray(self.x))
+        sorted_x = np.asarray(self.x)[order]
         self.distinct = distinct_values(sorted_x)
         self.low, self.high = self.distinct[[0, -1]].tolist()
         self.middle = float(self.to_unit(sorted_x[self.n // 2]))
@@ -57,9 +58,16 @@ class Scatter:
     def to_unit(self, x: Floats) -> Floats:
         return (x - self.low) / (self.high - self.low)
 
+    def places(self, values: ArrayLike, name: str = "x") -> Floats:
+        """Return numbers, or dates of any type, as a vector along x."""
+        return as_vector(places_from(values, name, self.start), name)
+
+    def unit_places(self, values: ArrayLike) -> Floats:
+        return self.to_unit(self.places(values))
+
     def as_knots(self, values: ArrayLike, name: str = "knots") -> Floats:
         """Return sorted positions that lie strictly inside the range of x."""
-        knots = np.sort(as_vector(values, name))
+        knots = np.sort(self.places(values, name))
         if len(knots) > MAX_KNOTS:
             raise InputError(
                 "{name} has {count} values; the limit is {limit}.",
