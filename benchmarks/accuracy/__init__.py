@@ -1,1 +1,1 @@
-"""Error of the knot searches against known curves, beside the fixed rule and mgcv."""
+"""Error and coverage of the fits of points against known curves, beside mgcv."""

@@ -15,7 +15,7 @@ SIZES = (100, 250, 1000)
 NOISES = (0.15, 0.4)
 
 
-def _peak(x: Floats, centre: float, width: float) -> Floats:
+def peak(x: Floats, centre: float, width: float) -> Floats:
     return exp(-(((x - centre) / width) ** 2) / 2)
 
 
@@ -24,10 +24,8 @@ HALVES = {
     "tuning": {
         "smooth: one and a half waves": lambda x: sin(3 * pi * x),
         "smooth: logistic": lambda x: 1 / (1 + exp(-12 * (x - 0.45))),
-        "bumps: peak on a wave": lambda x: sin(4 * x - 2) + 2 * _peak(x, 0.5, 0.032),
-        "bumps: three widths": lambda x: (
-            _peak(x, 0.2, 0.08) + 1.5 * _peak(x, 0.6, 0.035) + _peak(x, 0.8, 0.02)
-        ),
+        "bumps: peak on a wave": lambda x: sin(4 * x - 2) + 2 * peak(x, 0.5, 0.032),
+        "bumps: three widths": lambda x: peak(x, 0.2, 0.08) + 1.5 * peak(x, 0.6, 0.035) + peak(x, 0.8, 0.02),
         "chirp: Doppler": lambda x: np.sqrt(x * (1 - x)) * sin(2 * pi * 1.2 / (x + 0.2)),
         "chirp: linear": lambda x: sin(8 * pi * x**2),
         "steps: one on a slope": lambda x: x + (x > 0.373),
@@ -39,7 +37,7 @@ HALVES = {
         "smooth: two frequencies": lambda x: sin(2 * pi * x) + 0.5 * cos(5 * pi * x),
         "smooth: rise and decay": lambda x: x * exp(-5 * x),
         "bumps: Runge": lambda x: 1 / (1 + 200 * (x - 0.42) ** 2),
-        "bumps: peak and dip": lambda x: x**2 + _peak(x, 0.27, 0.025) - 0.7 * _peak(x, 0.68, 0.06),
+        "bumps: peak and dip": lambda x: x**2 + peak(x, 0.27, 0.025) - 0.7 * peak(x, 0.68, 0.06),
         "chirp: damped": lambda x: exp(-3 * x) * cos(12 * pi * np.sqrt(x + 0.1)),
         "chirp: exponential": lambda x: sin(1.5 * exp(3 * x)),
         "steps: three levels": lambda x: 1.0 * (x > 0.216) - 1.6 * (x > 0.493) + 0.9 * (x > 0.838),
@@ -51,11 +49,15 @@ HALVES = {
 
 
 class Sample(NamedTuple):
+    """Points; the truth on the grid where fits are judged; and fresh readings at the same x."""
+
     curve: str
-    setting: tuple[int, float, bool]
+    setting: tuple[object, ...]
     x: Floats
     y: Floats
+    grid: Floats
     truth: Floats
+    fresh: Floats
 
 
 def samples(half: str, replicates: int) -> Iterator[Sample]:
@@ -66,4 +68,5 @@ def samples(half: str, replicates: int) -> Iterator[Sample]:
             rng = np.random.default_rng(zlib.crc32(repr((name, n, noise, random_x, replicate)).encode()))
             x = np.sort(rng.random(n)) if random_x else np.linspace(0, 1, n)
             truth = curve(x) / spread
-            yield Sample(name, (n, noise, random_x), x, truth + rng.normal(0, noise, n), truth)
+            y, fresh = truth + rng.normal(0, noise, (2, n))
+            yield Sample(name, (n, noise, random_x), x, y, x, truth, fresh)
