@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from fdawidgets.widgets.regression_explorer.view import RegressionExplorer
     from fdawidgets.widgets.sphere_sampler.view import SphereSampler
 
+__version__ = "0.2.0"
 __all__ = [
     "ComponentExplorer",
     "CurveSmoother",

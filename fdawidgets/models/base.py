@@ -119,6 +119,9 @@ class Model(traitlets.HasTraits, Generic[R]):
                 self._was_slow = time.perf_counter() - started > _SLOW_SECONDS
                 self._announce()
 
+    def interacting(self, gesture: object = None) -> Any:
+        return self.changing(defer_jobs=True)
+
     def report(self, error: Exception) -> None:
         """Say in `problem` what went wrong."""
         self.error = error

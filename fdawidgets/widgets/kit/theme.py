@@ -33,7 +33,7 @@ DASHES = {"solid": "none", "dashed": "10,10", "dotted": "2,10", "dash_dotted": "
 
 def style_sheet() -> ipywidgets.HTML:
     """Return a hidden widget that carries the CSS."""
-    css = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
+    css = "".join((files(__package__) / name).read_text("utf-8") for name in ("style.css", "charts.css"))
     return make(ipywidgets.HTML, "fda-hidden", value=f"<style>{css}</style>")
 
 
