@@ -1,90 +1,52 @@
-"""The `fdawidgets` command."""
+"""The `fdawidgets` command. A subcommand is a function here, and a few lines in `_parser`."""
 
 from __future__ import annotations
 
 import argparse
-import json
-import os
 import sys
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-from fdawidgets.core.messages import LANGUAGES, _, speaking
-from fdawidgets.course.lessons import copy_lessons, notebooks
+import fdawidgets
+from fdawidgets.core.messages import LANGUAGES, InputError, _, speaking
+from fdawidgets.course import lessons, servers
 
-DEFAULT_FOLDER = Path("fdawidgets-lessons")
-
-SERVER_LIMITS: dict[str, dict[str, Any]] = {
-    # An upload is one message. Twice the largest file, so that one a little too big gets a reply in words.
-    "ServerApp": {"tornado_settings": {"websocket_max_message_size": 100 * 2**20}},
-    # Past this rate the server drops messages, and a widget's picture would fall out of step.
-    "ZMQChannelsWebsocketConnection": {"iopub_msg_rate_limit": 100_000},
-}
-# JupyterLab's offer of news would cover a corner of the first lesson.
-_NO_NEWS = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
+_NOTHING_OVERWRITTEN = "no file in it is overwritten"
+# The subcommands that pass further options on, and how to learn which of those take no value.
+_SERVERS = {"lab": servers.lab_switches, "gallery": servers.voila_switches}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if argv is None else argv)
-    jupyter_options: list[str] = []
-    if words[:1] == ["lab"]:
-        words, jupyter_options = _split_options(words)
-    arguments = _parser().parse_args(words)
-    with speaking(arguments.language):
-        folder = _copy(arguments.folder.expanduser(), arguments.language)
-    if arguments.command == "lab":
-        _run_lab(folder / notebooks(arguments.language)[0].name, jupyter_options)
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="fdawidgets", description="A course on data that are curves.")
-    commands = parser.add_subparsers(dest="command", required=True)
-    lab = commands.add_parser(
-        "lab",
-        help="copy the lessons to a working folder and open JupyterLab on the first",
-        epilog="Further options, such as --port 8890 or --no-browser, are passed to JupyterLab.",
-    )
-    lab.add_argument(
-        "folder",
-        metavar="DIR",
-        type=Path,
-        nargs="?",
-        default=DEFAULT_FOLDER,
-        help="working folder (default: %(default)s); no file in it is overwritten",
-    )
-    lessons = commands.add_parser("lessons", help="only copy the lessons")
-    lessons.add_argument("folder", metavar="DIR", type=Path, help="no file in it is overwritten")
-    for command in (lab, lessons):
-        command.add_argument("--language", choices=LANGUAGES, default="en", help="default: %(default)s")
-    return parser
-
-
-def _split_options(words: list[str]) -> tuple[list[str], list[str]]:
-    """Part our words from Jupyter's. argparse alone would take the 8890 of `--port 8890` for DIR."""
-    from jupyter_server.serverapp import flags as server_flags
-    from jupyterlab.labapp import LabApp
-
-    switches = {"h", "help", *server_flags, *LabApp.flags}
-    ours: list[str] = []
-    theirs: list[str] = []
-    awaiting_value = None
-    for word in words:
-        if not word.startswith("-"):
-            (awaiting_value or ours).append(word)
-            awaiting_value = None
-        elif word != "--":
-            name, equals, _value = word.lstrip("-").partition("=")
-            owner = ours if name in ("h", "help", "language") else theirs
-            owner.append(word)
-            awaiting_value = None if equals or name in switches else owner
-    return ours, theirs
-
-
-def _copy(folder: Path, language: str) -> Path:
+    options: list[str] = []
     try:
-        copy = copy_lessons(folder, language)
+        if words and words[0] in _SERVERS:
+            words, options = _split_options(words, _SERVERS[words[0]]())
+        arguments = _parser().parse_args(words, argparse.Namespace(options=options))
+        with speaking(arguments.language or "en"):
+            arguments.run(arguments)
+    except InputError as error:
+        sys.exit(str(error))
+
+
+def _lab(arguments: argparse.Namespace) -> None:
+    folder, language = lessons.working_folder(arguments.path, arguments.language)
+    with speaking(language):
+        folder = _copy_lessons(folder, language)
+    servers.run_lab(folder / lessons.notebooks(language)[0].name, arguments.options)
+
+
+def _lessons(arguments: argparse.Namespace) -> None:
+    _copy_lessons(arguments.path, arguments.language)
+
+
+def _gallery(arguments: argparse.Namespace) -> None:
+    servers.run_gallery(arguments.path, arguments.language, arguments.options)
+
+
+def _copy_lessons(folder: Path, language: str) -> Path:
+    try:
+        copy = lessons.copy_lessons(folder, language)
     except OSError as error:
         sys.exit(_("The lessons could not be copied to {folder}: {cause}", folder=folder, cause=error))
     if copy.folder != folder:
@@ -101,23 +63,48 @@ def _copy(folder: Path, language: str) -> Path:
     return copy.folder
 
 
-def _run_lab(notebook: Path, options: list[str]) -> None:
-    from ipykernel.kernelspec import write_kernel_spec
-    from jupyterlab.labapp import LabApp
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="fdawidgets", description="A course on data that are curves.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {fdawidgets.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
 
-    # A settings file, because Jupyter refuses an option given twice and the user's must win.
-    settings = SERVER_LIMITS | {
-        "ServerApp": SERVER_LIMITS["ServerApp"]
-        | {"ip": "127.0.0.1", "allow_root": True, "root_dir": str(notebook.parent.resolve())},
-        # The usual extension manager would go to the network.
-        "LabApp": {"default_url": f"/lab/tree/{notebook.name}", "extension_manager": "readonly"},
-    }
-    with tempfile.TemporaryDirectory(prefix="fdawidgets-") as overlay:
-        Path(overlay, "jupyter_server_config.json").write_text(json.dumps(settings), encoding="utf-8")
-        Path(overlay, "labconfig").mkdir()
-        Path(overlay, "labconfig", "page_config.json").write_text(json.dumps(_NO_NEWS), encoding="utf-8")
-        # A "python3" kernel registered by another environment would not have this package.
-        write_kernel_spec(Path(overlay, "kernels", "python3"))
-        for variable in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
-            os.environ[variable] = os.pathsep.join(filter(None, [overlay, os.environ.get(variable)]))
-        LabApp.launch_instance(options)  # type: ignore[no-untyped-call]
+    def add(run: Callable[[argparse.Namespace], None], summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(run.__name__.lstrip("_"), help=summary, description=summary)
+        command.add_argument("--language", choices=LANGUAGES, default="en")
+        command.set_defaults(run=run)
+        return command
+
+    lab = add(_lab, "copy the lessons to a working folder and open JupyterLab on the first")
+    where = f"by default the lessons that are here, or else {lessons.DEFAULT_FOLDER}; {_NOTHING_OVERWRITTEN}"
+    lab.add_argument("path", metavar="DIR", type=_full_path, nargs="?", help=where)
+    lab.set_defaults(language=None)
+    lab.epilog = "Further options, such as --port 8890 or --no-browser, are passed to JupyterLab."
+
+    copy = add(_lessons, "only copy the lessons")
+    copy.add_argument("path", metavar="DIR", type=_full_path, help=_NOTHING_OVERWRITTEN)
+
+    gallery = add(_gallery, "serve the widgets as one page without code (needs voila)")
+    gallery.add_argument("path", metavar="NOTEBOOK", type=_full_path, nargs="?", help="yours, in its place")
+    gallery.epilog = "Further options, such as --port 8890 or --no-browser, are passed to Voilà."
+    return parser
+
+
+def _full_path(text: str) -> Path:
+    return Path(text).expanduser().resolve()
+
+
+def _split_options(words: list[str], switches: set[str]) -> tuple[list[str], list[str]]:
+    """Part our words from the server's. argparse alone would take the 8890 of `--port 8890` for DIR."""
+    ours: list[str] = []
+    theirs: list[str] = []
+    awaiting_value = None
+    for word in words:
+        if not word.startswith("-"):
+            (awaiting_value or ours).append(word)
+            awaiting_value = None
+        elif word != "--":
+            name, equals, _value = word.lstrip("-").partition("=")
+            owner = ours if name in ("h", "help", "language") else theirs
+            owner.append(word)
+            awaiting_value = None if equals or name in {"h", "help", *switches} else owner
+    return ours, theirs

@@ -14,8 +14,9 @@ from pathlib import Path
 import pytest
 import websocket
 
+import fdawidgets
 from fdawidgets import cli
-from fdawidgets.course import lessons
+from fdawidgets.course import lessons, servers
 
 NAMES = ["00_first.ipynb", "01_second.ipynb"]
 
@@ -40,7 +41,7 @@ def course(tmp_path, monkeypatch):
 @pytest.fixture
 def launches(monkeypatch):
     calls = []
-    monkeypatch.setattr(cli, "_run_lab", lambda notebook, options: calls.append((notebook, options)))
+    monkeypatch.setattr(servers, "run_lab", lambda notebook, options: calls.append((notebook, options)))
     return calls
 
 
@@ -86,13 +87,56 @@ def test_a_second_language_goes_in_a_subfolder_and_is_the_one_opened(first, seco
     for language in (second, second, first):
         cli.main(["lab", "work", "--language", language])
     opened = [notebook for notebook, _options in launches]
-    assert [notebook.parent for notebook in opened] == [Path("work", second)] * 2 + [Path("work")]
+    assert [notebook.parent for notebook in opened] == [Path.cwd() / "work" / second] * 2 + [
+        Path.cwd() / "work"
+    ]
     assert [language_of(notebook) for notebook in opened] == [second, second, first]
+
+
+@pytest.mark.parametrize(
+    ("inside", "words", "opened"),
+    [
+        (".", "", "."),
+        ("data", "", "."),
+        ("es", "", "es"),
+        ("es", "--language es", "es"),
+        (".", "--language es", "es"),
+        ("es", "--language en", "."),
+    ],
+)
+def test_inside_the_lessons_the_folder_that_is_there_is_used(
+    inside, words, opened, launches, monkeypatch, capsys
+):
+    work = Path.cwd() / "fdawidgets-lessons"
+    for language in ("en", "es"):
+        cli.main(["lessons", str(work), "--language", language])
+    before = set(work.rglob("*"))
+    capsys.readouterr()
+    monkeypatch.chdir(work / inside)
+    cli.main(["lab", *words.split()])
+    assert launches == [(work / opened / NAMES[0], [])]
+    assert set(work.rglob("*")) == before
+    assert f" {work / opened}. " in capsys.readouterr().out
+
+
+def test_a_returning_student_gets_the_language_of_their_lessons(launches, monkeypatch):
+    cli.main(["lessons", "curso", "--language", "pt"])
+    cli.main(["lab", "curso"])
+    monkeypatch.chdir("curso")
+    cli.main(["lab"])
+    assert launches == [(Path.cwd() / NAMES[0], [])] * 2
+
+
+def test_the_version_is_printed(capsys):
+    with pytest.raises(SystemExit) as stop:
+        cli.main(["--version"])
+    assert stop.value.code == 0
+    assert capsys.readouterr().out == f"fdawidgets {fdawidgets.__version__}\n"
 
 
 def test_a_file_in_the_way_is_named():
     Path("work").write_text("mine")
-    with pytest.raises(SystemExit, match="could not be copied to work"):
+    with pytest.raises(SystemExit, match=r"could not be copied to .*work"):
         cli.main(["lessons", "work"])
     assert Path("work").read_text() == "mine"
 
@@ -111,7 +155,7 @@ def test_a_file_in_the_way_is_named():
 )
 def test_further_options_go_to_jupyter(words, folder, options, launches):
     cli.main(["lab", *words.split()])
-    assert launches == [(Path(folder, NAMES[0]), options.split())]
+    assert launches == [(Path.cwd() / folder / NAMES[0], options.split())]
 
 
 @pytest.mark.parametrize("words", ["", "lessons", "lab a b", "lab --language fr", "lessons a --port 1"])
@@ -124,7 +168,7 @@ def test_wrong_usage_is_refused_before_anything_is_copied(words, course):
 
 def test_binder_raises_the_same_limits():
     config = Path(__file__).parent.parent / "binder" / "jupyter_server_config.json"
-    assert json.loads(config.read_text()) == cli.SERVER_LIMITS
+    assert json.loads(config.read_text()) == servers.SERVER_LIMITS
 
 
 def is_listening(port):
@@ -163,6 +207,7 @@ def server_url(course, tmp_path):
             server.communicate(timeout=60)
 
 
+@pytest.mark.slow
 def test_the_server_wants_its_token_runs_our_python_and_takes_a_50_mb_message(server_url):
     address, token = re.fullmatch(
         rf"http://([\d.:]+)/lab/tree/{NAMES[0]}\?token=(\w{{32,}})", server_url

@@ -6,21 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from fdawidgets.core.messages import InputError, _, localize
 from fdawidgets.course import answers
+from fdawidgets.course.verdicts import Verdict
 
 if TYPE_CHECKING:
     from fdawidgets.course.views import ExerciseView
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """What an answer was judged to be, and the reply to it. "open" means that there is no answer yet."""
-
-    state: Literal["right", "wrong", "open"]
-    reply: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,6 +71,8 @@ class Exercise(ABC):
     solution: str = ""
     praise: str = ""
 
+    KIND: ClassVar[str]
+
     @abstractmethod
     def judge(self, answer: Any) -> Verdict:
         """Judge an answer, without showing or recording anything."""
@@ -107,6 +102,8 @@ class Choice(Exercise):
 
     options: Sequence[Right | Wrong]
 
+    KIND = "choice"
+
     def __post_init__(self) -> None:
         count = sum(isinstance(option, Right) for option in self.options)
         if count != 1 or not all(isinstance(option, Right | Wrong) for option in self.options):
@@ -134,6 +131,8 @@ class Number(Exercise):
     answer: float
     tolerance: float | None = None
     wrong: Sequence[Wrong] = ()
+
+    KIND = "number"
 
     def judge(self, answer: str | float) -> Verdict:
         readings = answers.read_number(str(answer))
@@ -183,6 +182,8 @@ class Function(Exercise):
     wrong: Sequence[Wrong] = ()
     tolerance: float = 1e-6
     summary: Callable[[Any], Any] | None = None
+
+    KIND = "function"
 
     def __post_init__(self) -> None:
         if not self.cases or not all(isinstance(case, tuple) for case in self.cases):
@@ -245,6 +246,8 @@ class Challenge(Exercise):
     start: Callable[[], Any]
     shortfalls: Sequence[Shortfall]
     answer: Callable[[Any], object] | None = None
+
+    KIND = "challenge"
 
     def judge(self, answer: Any) -> Verdict:
         """Judge the widget `answer` by its `.model`."""

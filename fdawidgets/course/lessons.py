@@ -9,9 +9,16 @@ from pathlib import Path
 from fdawidgets.core.messages import LANGUAGES
 from fdawidgets.course.record import PROGRESS_FILE
 
+DEFAULT_FOLDER = "fdawidgets-lessons"
 _PACKAGE = Path(__file__).parent.parent
-# A wheel carries the lessons inside the package; a checkout has them beside it.
-LESSONS = _PACKAGE / "lessons" if (_PACKAGE / "lessons").is_dir() else _PACKAGE.parent / "lessons"
+
+
+def shipped(name: str) -> Path:
+    """Return a file or folder that a wheel carries inside the package, and a checkout has beside it."""
+    return _PACKAGE / name if (_PACKAGE / name).exists() else _PACKAGE.parent / name
+
+
+LESSONS = shipped("lessons")
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,18 @@ def notebooks(language: str = "en") -> list[Path]:
     return sorted(lesson_folder(language).glob("*.ipynb"))
 
 
+def working_folder(folder: Path | None, language: str | None) -> tuple[Path, str]:
+    """Fill in the folder and the language that a student did not name, from the lessons that they have."""
+    if folder is None:
+        here = Path.cwd()
+        # Not any folder above: lessons left loose in a home folder should not claim all that is below it.
+        above = [parent for parent in here.parents if parent.name == DEFAULT_FOLDER]
+        folder = next(filter(_languages_in, [here, *above]), here / DEFAULT_FOLDER)
+        if language and folder.name in LANGUAGES and _languages_in(folder.parent):
+            folder = folder if language in _languages_in(folder) else folder.parent
+    return folder, language or next(iter(_languages_in(folder)), "en")
+
+
 def copy_lessons(folder: Path, language: str = "en") -> Copy:
     """Copy the course into `folder`, never replacing a file.
 
@@ -51,16 +70,21 @@ def copy_lessons(folder: Path, language: str = "en") -> Copy:
     the copy goes into a subfolder named after this one.
     """
     source = lesson_folder(language)
-    names = [notebook.name for notebook in notebooks(language)]
-    if not names:
+    if not notebooks(language):
         raise FileNotFoundError(f"there are no lessons in {source}; install fdawidgets again")
-    while any(_language_of(folder / name) not in (language, None) for name in names):
+    while set(_languages_in(folder)) - {language}:
         folder = folder / language
     copy = Copy(folder, written=[], kept=[])
     for file in course_files(source):
         is_new = _create(folder / file, (source / file).read_bytes())
         (copy.written if is_new else copy.kept).append(file)
     return copy
+
+
+def _languages_in(folder: Path) -> list[str]:
+    """Return the language of each lesson that `folder` holds."""
+    found = (_language_of(folder / notebook.name) for notebook in notebooks())
+    return [language for language in found if language in LANGUAGES]
 
 
 def _language_of(notebook: Path) -> str | None:

@@ -10,8 +10,8 @@ from weakref import WeakSet
 import ipywidgets as widgets
 
 from fdawidgets.core.messages import _, current_language, localize, speaking
-from fdawidgets.course.kinds import Challenge, Choice, Exercise, Number, Verdict
 from fdawidgets.course.record import Record
+from fdawidgets.course.verdicts import Verdict
 from fdawidgets.widgets.kit.closing import close_parts
 from fdawidgets.widgets.kit.text import safe
 from fdawidgets.widgets.kit.theme import style_sheet, styled
@@ -48,7 +48,7 @@ class _Frame(widgets.VBox):
 class ExerciseView(_Frame):
     """An exercise on screen. `verdict` is that of the latest answer."""
 
-    def __init__(self, exercise: Exercise, subject: Any, key: str | None, record: Record | None) -> None:
+    def __init__(self, exercise: Any, subject: Any, key: str | None, record: Record | None) -> None:
         self.exercise, self.verdict, self._reply = exercise, Verdict("open"), ""
         self._key, self._record, self._language = key, record, current_language()
         self._question, self.feedback = Markdown(), Markdown()
@@ -95,8 +95,6 @@ class ExerciseView(_Frame):
 
 
 class ChoiceView(ExerciseView):
-    exercise: Choice
-
     def _controls(self, subject: Any) -> list[widgets.Widget]:
         self.buttons, self._rows = [], []
         for position, (letter, text) in enumerate(self._options()):
@@ -131,8 +129,6 @@ class NumberView(ExerciseView):
 
 
 class ChallengeView(ExerciseView):
-    exercise: Challenge
-
     def _controls(self, subject: Any) -> list[widgets.Widget]:
         self.widget = self.exercise.start() if subject is None else subject
         self.button = widgets.Button(description=_("Check the widget"))
@@ -141,11 +137,12 @@ class ChallengeView(ExerciseView):
 
 
 def view_of(
-    exercise: Exercise, subject: Any, key: str | None = None, record: Record | None = None
+    exercise: Any, subject: Any, key: str | None = None, record: Record | None = None
 ) -> ExerciseView:
-    for kind, view_class in ((Choice, ChoiceView), (Number, NumberView), (Challenge, ChallengeView)):
-        if isinstance(exercise, kind):
-            return view_class(exercise, subject, key, record)
+    if view_class := {"choice": ChoiceView, "number": NumberView, "challenge": ChallengeView}.get(
+        exercise.KIND
+    ):
+        return view_class(exercise, subject, key, record)
     # A function needs no controls: running the cell hands it in.
     view = ExerciseView(exercise, subject, key, record)
     view.submit(subject)

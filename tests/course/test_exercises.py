@@ -11,8 +11,8 @@ from notebook_text import read, sources
 from fdawidgets import compute
 from fdawidgets.core.messages import Message
 from fdawidgets.course import Challenge, Choice, Function, Number, Wrong, exercises
-from fdawidgets.course.kinds import Verdict
 from fdawidgets.course.lessons import notebooks
+from fdawidgets.course.verdicts import Verdict
 
 KEYS = [key for lesson in exercises.lesson_numbers() for key in exercises.declared(lesson)]
 

@@ -101,7 +101,9 @@ def test_the_text_form_has_the_whole_question_and_no_solution():
 
 
 def test_replies_stay_in_the_language_that_the_exercise_was_shown_in(monkeypatch):
-    monkeypatch.setattr(messages, "_translate", lambda text: f"{messages.current_language()}:{text}")
+    monkeypatch.setattr(
+        messages, "_translate", lambda phrase, count: f"{messages.current_language()}:{phrase.text}"
+    )
     with messages.speaking("es"):
         view = course.exercise("42.1")
     view.buttons[0].click()
