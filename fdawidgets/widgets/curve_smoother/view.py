@@ -11,7 +11,8 @@ from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Control, Switch
 from fdawidgets.widgets.kit.curves import curve_control
 from fdawidgets.widgets.kit.data_view import DataView, basis_controls, dataset_control
-from fdawidgets.widgets.kit.smoothing import GcvChart, lam_controls, lam_sentence
+from fdawidgets.widgets.kit.gcv_chart import GcvChart
+from fdawidgets.widgets.kit.smoothing import lam_controls, lam_sentence
 from fdawidgets.widgets.kit.status import Readout
 
 

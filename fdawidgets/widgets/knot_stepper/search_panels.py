@@ -11,8 +11,8 @@ from fdawidgets.core.messages import _
 from fdawidgets.models.knot_run import MOST_STEPS, KnotResult
 from fdawidgets.models.knots import KnotModel
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.gcv_chart import MOST_RISE, GcvChart
 from fdawidgets.widgets.kit.panel import Chart
-from fdawidgets.widgets.kit.smoothing import MOST_RISE, GcvChart
 from fdawidgets.widgets.kit.theme import Role, show
 from fdawidgets.widgets.knot_stepper.fit_panels import AlongX, position
 

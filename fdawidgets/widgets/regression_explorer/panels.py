@@ -8,6 +8,7 @@ from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.regression import SUBSETS, RegressionModel, RegressionResult
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.gcv_chart import GcvChart
 from fdawidgets.widgets.kit.panel import Chart
 from fdawidgets.widgets.kit.response_panels import (
     BetaChart,
@@ -19,7 +20,6 @@ from fdawidgets.widgets.kit.response_panels import (
     floored,
     lowest_r2,
 )
-from fdawidgets.widgets.kit.smoothing import GcvChart
 from fdawidgets.widgets.kit.theme import show
 
 _FAR_BELOW = -10  # off any R² chart, yet within what a browser can draw
