@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 from fdawidgets.datasets.bundled import canadian_weather, gasoline, growth, mcycle, tecator, titanium
 from fdawidgets.datasets.containers import CurveData, Origin, PointData
 from fdawidgets.datasets.limits import MAX_CURVE_VALUES, MAX_FILE_BYTES, MAX_POINTS, MAX_UNPACKED_BYTES
+from fdawidgets.datasets.notices import Notice
 from fdawidgets.datasets.simulated import SIMULATED, simulate, waves
 
 if TYPE_CHECKING:
     from fdawidgets.export.spreadsheet import to_csv
     from fdawidgets.reading.arguments import as_curves, as_points
+    from fdawidgets.reading.attempts import Attempt
     from fdawidgets.reading.curves import LAYOUTS, curve_choices, read_curves
     from fdawidgets.reading.loading import read_table
     from fdawidgets.reading.points import read_points
@@ -26,7 +28,9 @@ __all__ = [
     "MAX_UNPACKED_BYTES",
     "SIMULATED",
     "AmbiguousInputError",
+    "Attempt",
     "CurveData",
+    "Notice",
     "Origin",
     "PointData",
     "Table",
@@ -51,6 +55,7 @@ __all__ = [
 # The readers and writers live in the layers above, and bring in pandas: they load on first use.
 _HOMES = {
     "AmbiguousInputError": "reading.problems",
+    "Attempt": "reading.attempts",
     "LAYOUTS": "reading.curves",
     "Table": "reading.table",
     "as_curves": "reading.arguments",

@@ -5,7 +5,7 @@ from pathlib import PurePath
 import numpy as np
 
 from fdawidgets.core.checks import check_choice
-from fdawidgets.datasets.containers import CurveData
+from fdawidgets.datasets.containers import CurveData, read_from
 from fdawidgets.reading.assembly import assemble_curves
 from fdawidgets.reading.cells import MOMENT, NUMBER, TEXT
 from fdawidgets.reading.grids import GridHeader, find_grid
@@ -82,16 +82,18 @@ def read_curves(
         found = read_long(table, request, owners or find_owners(table, request))
     else:
         found = (read_rows if chosen == "rows" else read_columns)(table, request)
-    return assemble_curves(
+    data = assemble_curves(
         found.values,
         found.grid,
         found.y,
         found.names,
         (*table.notices, *found.notices),
+        {},
         title=PurePath(table.source.source or "").name,
-        origin=table.origin({"layout": layout, **vars(request)}, {"layout": chosen, **found.understood}),
         **found.labels,
     )
+    origin = table.origin({"layout": layout, **vars(request)}, {"layout": chosen, **found.understood})
+    return read_from(origin, data)
 
 
 def curve_choices(table: Table) -> dict[str, tuple[str, ...]]:

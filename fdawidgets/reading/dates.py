@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from fdawidgets.core.checks import Floats
+from fdawidgets.core.dates import start_of
 from fdawidgets.core.messages import InputError, _
 from fdawidgets.core.progress import tracked
 from fdawidgets.reading.problems import AmbiguousInputError, brief
@@ -178,3 +179,10 @@ def _formats(text: str, dayfirst: bool) -> Iterator[str]:
     for form in ["ISO8601", *forms] if text[:4].isdigit() else forms:
         if pd.notna(pd.to_datetime(text, format=form, errors="coerce")):
             yield form
+
+
+def days_label(label: str, places: Floats) -> str:
+    if (start := start_of(places)) is None:
+        return label
+    date = str(start.astype("M8[s]")).replace("T", " ").removesuffix(" 00:00:00")
+    return _("{label} (days since {date})", label=label, date=date)

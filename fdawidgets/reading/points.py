@@ -5,7 +5,7 @@ from pathlib import PurePath
 import numpy as np
 
 from fdawidgets.core.messages import InputError, _
-from fdawidgets.datasets.containers import PointData
+from fdawidgets.datasets.containers import PointData, read_from
 from fdawidgets.datasets.limits import check_points
 from fdawidgets.reading.cells import BLANK, MOMENT, NUMBER, TEXT
 from fdawidgets.reading.dates import CLOCK
@@ -67,17 +67,16 @@ def read_points(
     notices = [*table.notices, *missing_rows(table.rows[~kept])]
     if table.header is None and x is None and table.index == 0 and across != 0:
         notices.append(_("The first column is taken to number the rows."))
-    return PointData(
+    data = PointData(
         places[kept],
         heights[kept],
         x_label,
         table.label(up, "y"),
         PurePath(table.source.source or "").name,
         notices=tuple(notices),
-        origin=table.origin(
-            {"x": x, "y": y, "dayfirst": dayfirst}, {"x": table.names[across], "y": table.names[up]}
-        ),
     )
+    understood = {"x": table.names[across], "y": table.names[up]}
+    return read_from(table.origin({"x": x, "y": y, "dayfirst": dayfirst}, understood), data)
 
 
 def _choose_columns(table: Table, x: Column | None, y: Column | None) -> tuple[int, int]:

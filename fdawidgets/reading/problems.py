@@ -5,19 +5,29 @@ from itertools import islice
 from typing import Any
 
 from fdawidgets.core.messages import InputError, _
+from fdawidgets.datasets.notices import with_keywords
 
 SHOWN = 10
 LONGEST = 40
 
 
 class AmbiguousInputError(InputError):
-    """Input with several readings. Giving the reader's keyword `argument` settles it."""
+    """Input that one more choice can mend.
+
+    `message` gives the cause, with no Python in it. The readers' keywords `arguments` settle it; `argument`
+    is the first of them, and `choices` are its values where they are known.
+    """
 
     argument: str
+    arguments: tuple[str, ...] = ()
+    choices: tuple[Any, ...] = ()
 
-    def settled_by(self, argument: str) -> "AmbiguousInputError":
-        self.argument = argument
+    def settled_by(self, *arguments: str, choices: Iterable[Any] = ()) -> "AmbiguousInputError":
+        self.argument, self.arguments, self.choices = arguments[0], arguments, tuple(choices)
         return self
+
+    def __str__(self) -> str:
+        return with_keywords(self.message, self.arguments, self.choices)
 
 
 def brief(item: Any) -> str:

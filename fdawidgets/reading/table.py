@@ -171,6 +171,9 @@ class Table:
         places[known] = distinct[inverse]
         return places, label
 
+    def first_rows(self, count: int, width: int) -> list[list[str]]:
+        return [self.body[row][:width].texts() for row in range(min(count, len(self.rows)))]
+
     def take(self, rows: Any) -> "Table":
         return replace(self, body=self.body[rows], rows=self.rows[rows])
 

@@ -154,7 +154,7 @@ def test_long_form_with_its_own_points_for_each_curve(text):
 
 
 def test_gaps_stay_and_curves_without_response_or_values_go(text):
-    data = read_curves(text("site,y,1,2,3 / a,1,5,,7 / b,,1,2,1 / c,3,NA,8,NA / d,4,2,1,2"), response="y")
+    data = read_curves(text("site,y,1,2,3 / a,1,5,,7 / b,,1,2,1 / c,3,NA,NA,NA / d,4,2,1,2"), response="y")
     assert_curves(data, [[5, np.nan, 7], [2, 1, 2]], [1, 2, 3], [1, 4])
     assert [notice[-2] for notice in data.notices] == ["c", "b"]
 
