@@ -9,7 +9,7 @@ from pathlib import Path
 
 import fdawidgets
 from fdawidgets.core.messages import LANGUAGES, InputError, _, speaking
-from fdawidgets.course import lessons, servers
+from fdawidgets.course import lessons, report, servers
 
 _NOTHING_OVERWRITTEN = "no file in it is overwritten"
 # The subcommands that pass further options on, and how to learn which of those take no value.
@@ -42,6 +42,33 @@ def _lessons(arguments: argparse.Namespace) -> None:
 
 def _gallery(arguments: argparse.Namespace) -> None:
     servers.run_gallery(arguments.path, arguments.language, arguments.options)
+
+
+def _homework(arguments: argparse.Namespace) -> None:
+    from fdawidgets.course.homework.folder import write_course
+
+    try:
+        copy = write_course(arguments.path)
+    except OSError as error:
+        sys.exit(
+            _("The course could not be written to {folder}: {cause}", folder=arguments.path, cause=error)
+        )
+    print(
+        _(
+            "The course is in {folder}. New files: {written}. Files left as they were: {kept}.\n"
+            "Its nbgrader_config.py gives the steps from handing out to marks.",
+            folder=copy.folder,
+            written=len(copy.written),
+            kept=len(copy.kept),
+        )
+    )
+
+
+def _report(arguments: argparse.Namespace) -> None:
+    merged = report.gather(arguments.path)
+    sys.stdout.buffer.write(merged.csv())
+    sys.stdout.flush()
+    print(merged.summary(), file=sys.stderr)
 
 
 def _copy_lessons(folder: Path, language: str) -> Path:
@@ -86,6 +113,16 @@ def _parser() -> argparse.ArgumentParser:
     gallery = add(_gallery, "serve the widgets as one page without code (needs voila)")
     gallery.add_argument("path", metavar="NOTEBOOK", type=_full_path, nargs="?", help="yours, in its place")
     gallery.epilog = "Further options, such as --port 8890 or --no-browser, are passed to Voilà."
+
+    homework = add(
+        _homework, "write an nbgrader course with problem sets (marking needs fdawidgets[homework])"
+    )
+    homework.add_argument("path", metavar="DIR", type=_full_path, help=_NOTHING_OVERWRITTEN)
+
+    merge = add(
+        _report, "merge students' progress files: CSV on standard output, a summary on standard error"
+    )
+    merge.add_argument("path", metavar="FOLDER", type=_full_path, help="searched at every depth")
     return parser
 
 

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+import re
+import string
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any
 
-from fdawidgets.core.messages import InputError, _, localize
-from fdawidgets.course import answers
+import numpy as np
+
+from fdawidgets.core.messages import InputError, _, localize, speaking
+from fdawidgets.course import answers, states, units
+from fdawidgets.course.exercise_base import Exercise
 from fdawidgets.course.verdicts import Verdict
 
-if TYPE_CHECKING:
-    from fdawidgets.course.views import ExerciseView
+_LONGEST_MISTAKE = 100
 
 
 @dataclass(frozen=True)
@@ -54,43 +59,6 @@ class Shortfall:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Exercise(ABC):
-    """What every exercise has. As the last line of a cell, it shows itself.
-
-    Parameters
-    ----------
-    question : str
-    hint, solution : str
-        Each is folded away until the student opens it.
-    praise : str
-        Follows "Right." in the reply to a right answer: the point that the exercise makes.
-    """
-
-    question: str
-    hint: str = ""
-    solution: str = ""
-    praise: str = ""
-
-    KIND: ClassVar[str]
-
-    @abstractmethod
-    def judge(self, answer: Any) -> Verdict:
-        """Judge an answer, without showing or recording anything."""
-
-    def worked_solution(self) -> str:
-        return localize(self.solution)
-
-    def show(self, subject: Any = None) -> ExerciseView:
-        """Return the exercise as a widget. `subject` is the student's function or widget, if it takes one."""
-        from fdawidgets.course.views import view_of
-
-        return view_of(self, subject)
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        return self.show()._repr_mimebundle_(**options)
-
-
-@dataclass(frozen=True, kw_only=True)
 class Choice(Exercise):
     """Pick one option.
 
@@ -105,19 +73,28 @@ class Choice(Exercise):
     KIND = "choice"
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         count = sum(isinstance(option, Right) for option in self.options)
         if count != 1 or not all(isinstance(option, Right | Wrong) for option in self.options):
             raise InputError("Give one option as Right(text) and each of the others as Wrong(text, reply).")
 
-    def judge(self, answer: int) -> Verdict:
-        """Judge the option at position `answer`, counted from 0."""
-        option = self.options[answer]
-        return Verdict("wrong", option.reply) if isinstance(option, Wrong) else Verdict("right", self.praise)
+    def lettered_options(self) -> dict[str, str]:
+        texts = [str(localize(option.answer)) for option in self.options]
+        return dict(zip(string.ascii_uppercase, texts, strict=False))
+
+    def judge(self, answer: int | str) -> Verdict:
+        """Judge the option with the letter `answer`, or at that position, counted from 0."""
+        for position, (letter, option) in enumerate(zip(string.ascii_uppercase, self.options, strict=False)):
+            if str(answer).strip().upper() == letter or (isinstance(answer, Integral) and answer == position):
+                if isinstance(option, Right):
+                    return Verdict("right", self.praise)
+                return Verdict("wrong", option.reply, f"{letter}. {_mistake(option.answer)}")
+        return Verdict("open", _('Give the letter of one option, such as "A".'))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Exercise):
-    """Type a number. A decimal comma, a fraction and a per cent sign are understood.
+    """Type a number. A decimal comma, a fraction, a per cent sign and the unit asked for are understood.
 
     Parameters
     ----------
@@ -126,30 +103,36 @@ class Number(Exercise):
         How far off a right answer may be. By default 0 for an integer `answer`, and otherwise 1% of it.
     wrong : sequence of Wrong
         Usual wrong numbers, recognised within the same tolerance.
+    unit : str, optional
+        The only unit that may follow the number. By default, any that the question names.
     """
 
     answer: float
     tolerance: float | None = None
     wrong: Sequence[Wrong] = ()
+    unit: str = ""
 
     KIND = "number"
 
     def judge(self, answer: str | float) -> Verdict:
-        readings = answers.read_number(str(answer))
+        typed, unit = units.split_unit(str(answer.squeeze() if isinstance(answer, np.ndarray) else answer))
+        readings = answers.read_number(typed)
         if not readings:
             return Verdict("open", _("Type one number, such as 0.25."))
+        if not units.is_named(unit, localize(self.unit or self.question)):
+            return Verdict("open", _("Type the number alone, or with the unit that the question asks for."))
         if any(self._is_near(value, self.answer) for value in readings):
             return Verdict("right", self.praise)
         for wrong in self.wrong:
             if any(self._is_near(value, wrong.answer) for value in readings):
-                return Verdict("wrong", wrong.reply)
+                return Verdict("wrong", wrong.reply, f"{wrong.answer:.6g}")
         if abs(readings[0] - self.answer) <= 0.05 * abs(self.answer):
-            return Verdict(
-                "wrong", _("That is close. Check your rounding, and keep more digits as you work.")
-            )
-        if readings[0] > self.answer:
-            return Verdict("wrong", _("That is too large. The hint may help."))
-        return Verdict("wrong", _("That is too small. The hint may help."))
+            reply = _("That is close. Check your rounding, and keep more digits as you work.")
+        elif readings[0] > self.answer:
+            reply = _("That is too large. The hint may help.")
+        else:
+            reply = _("That is too small. The hint may help.")
+        return Verdict("wrong", reply, f"{readings[0]:.6g}")
 
     def _is_near(self, value: float, target: float) -> bool:
         tolerance = self.tolerance
@@ -186,6 +169,7 @@ class Function(Exercise):
     KIND = "function"
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not self.cases or not all(isinstance(case, tuple) for case in self.cases):
             raise InputError("Give cases as a list of tuples of arguments, such as [(1, 2), (3, 4)].")
 
@@ -197,16 +181,15 @@ class Function(Exercise):
         except answers.Unwritten:
             return Verdict("open", _("Your function returns nothing yet. Finish it and run the cell again."))
         except (Exception, SystemExit) as error:
-            return Verdict(
-                "wrong", _("Your function stopped with an error:") + answers.describe(error, answer)
-            )
+            reply = _("Your function stopped with an error:") + answers.describe(error, answer)
+            return Verdict("wrong", reply, type(error).__name__)
         expected = self._results(self.answer)
         failed = self._first_difference(results, expected)
         if failed is None:
             return Verdict("right", self.praise)
         for wrong in self.wrong:
             if self._first_difference(results, self._results(wrong.answer)) is None:
-                return Verdict("wrong", wrong.reply)
+                return Verdict("wrong", wrong.reply, _mistake(wrong.reply))
         return Verdict(
             "wrong",
             _(
@@ -215,6 +198,7 @@ class Function(Exercise):
                 result=answers.value_as_code(results[failed]),
                 expected=answers.value_as_code(expected[failed]),
             ),
+            "other results",
         )
 
     def worked_solution(self) -> str:
@@ -241,22 +225,43 @@ class Challenge(Exercise):
         The first that applies gives the reply.
     answer : callable, optional
         Takes a fresh model to the goal, so that a test can prove that it can be reached.
+    adjustable : sequence of str, optional
+        The only settings that count in an answer from `keep`, so that editing it cannot change the task.
     """
 
     start: Callable[[], Any]
     shortfalls: Sequence[Shortfall]
     answer: Callable[[Any], object] | None = None
+    adjustable: Sequence[str] | None = None
 
     KIND = "challenge"
 
     def judge(self, answer: Any) -> Verdict:
-        """Judge the widget `answer` by its `.model`."""
+        """Judge the widget `answer` by its `.model`. Settings from `keep` are judged on a fresh widget."""
         try:
-            # A slider leaves slow parts of the result, such as cross-validation, to be finished later.
-            answer.model.wait()
-            for shortfall in self.shortfalls:
-                if shortfall.when(answer.model):
-                    return Verdict("wrong", shortfall.reply_to(answer.model))
+            if not isinstance(answer, Mapping):
+                return self._judge_model(answer.model)
+            allowed = answer if self.adjustable is None else self.adjustable
+            with closing(self.start()) as widget:
+                states.restore(widget.model, {name: answer[name] for name in answer if name in allowed})
+                return self._judge_model(widget.model)
         except Exception as error:
             return Verdict("open", _("This widget cannot be judged as it stands:") + answers.describe(error))
+
+    def _judge_model(self, model: Any) -> Verdict:
+        # A slider leaves slow parts of the result, such as cross-validation, to be finished later.
+        model.wait()
+        for shortfall in self.shortfalls:
+            if shortfall.when(model):
+                reply = shortfall.reply_to(model)
+                return Verdict("wrong", reply, _mistake(reply, numbers=not callable(shortfall.reply)))
         return Verdict("right", self.praise)
+
+
+def _mistake(text: Any, *, numbers: bool = True) -> str:
+    """Return the start of `text` in English, so that a class's mistakes add up whatever its languages."""
+    with speaking("en"):
+        english = str(localize(text))
+    if not numbers:
+        english = re.sub(r"[-−]?\d+([.,]\d+)*(e[-+]\d+)?", "#", english)
+    return textwrap.shorten(english, _LONGEST_MISTAKE, placeholder=" …")

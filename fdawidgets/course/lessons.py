@@ -23,11 +23,15 @@ LESSONS = shipped("lessons")
 
 @dataclass(frozen=True)
 class Copy:
-    """Where the lessons went, which files were written there, and which were there already."""
+    """A folder, the files that were written to it, and those that were there already."""
 
     folder: Path
     written: list[Path]
     kept: list[Path]
+
+    def add(self, file: Path, content: bytes) -> None:
+        """Write `file` below the folder, unless it is there."""
+        (self.written if _create(self.folder / file, content) else self.kept).append(file)
 
 
 def lesson_folder(language: str = "en") -> Path:
@@ -76,8 +80,7 @@ def copy_lessons(folder: Path, language: str = "en") -> Copy:
         folder = folder / language
     copy = Copy(folder, written=[], kept=[])
     for file in course_files(source):
-        is_new = _create(folder / file, (source / file).read_bytes())
-        (copy.written if is_new else copy.kept).append(file)
+        copy.add(file, (source / file).read_bytes())
     return copy
 
 

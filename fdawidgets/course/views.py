@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import string
+from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 from weakref import WeakSet
 
 import ipywidgets as widgets
 
-from fdawidgets.core.messages import _, current_language, localize, speaking
-from fdawidgets.course.record import Record
+from fdawidgets.core.messages import _, current_language, in_context, localize, plural, speaking
+from fdawidgets.course import record
+from fdawidgets.course.record import Entry
 from fdawidgets.course.verdicts import Verdict
 from fdawidgets.widgets.kit.closing import close_parts
 from fdawidgets.widgets.kit.text import safe
@@ -18,6 +19,27 @@ from fdawidgets.widgets.kit.theme import style_sheet, styled
 
 _STYLE = f"<style>{Path(__file__).with_name('exercises.css').read_text(encoding='utf-8')}</style>"
 _progress_views: WeakSet[ProgressView] = WeakSet()
+# Keys shown in this kernel: nothing else knows of a teacher's exercise before its first attempt.
+_keys_shown: set[str] = set()
+# Attempts at exercises without a key, by question. They count towards the solution, and are never saved.
+_unrecorded: defaultdict[str, Entry] = defaultdict(Entry)
+
+
+class Showable(Protocol):
+    """What a view needs of an exercise."""
+
+    @property
+    def KIND(self) -> str: ...
+    @property
+    def question(self) -> str: ...
+    @property
+    def hint(self) -> str: ...
+    @property
+    def solution_after(self) -> int | None: ...
+    def judge(self, answer: Any) -> Verdict: ...
+    def lettered_options(self) -> dict[str, str]: ...
+    def markdown(self) -> str: ...
+    def worked_solution(self) -> str: ...
 
 
 class Markdown(widgets.Output):
@@ -33,11 +55,11 @@ class Markdown(widgets.Output):
         self.outputs = (output,) if text else ()
 
 
-class _Frame(widgets.VBox):
+class Frame(widgets.VBox):
     """A box that closes its parts with it, and whose whole repr shows where widgets cannot be drawn."""
 
     def close(self) -> None:
-        if self._trait_values.get("comm") is not None:
+        if getattr(self, "comm", None) is not None:
             close_parts(self)
         super().close()
 
@@ -45,59 +67,83 @@ class _Frame(widgets.VBox):
         return super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}
 
 
-class ExerciseView(_Frame):
-    """An exercise on screen. `verdict` is that of the latest answer."""
+class ExerciseView(Frame):
+    """An exercise on screen. `verdict` is that of the latest answer. It is recorded if it has a key."""
 
-    def __init__(self, exercise: Any, subject: Any, key: str | None, record: Record | None) -> None:
+    def __init__(self, exercise: Showable, subject: Any, key: str | None) -> None:
         self.exercise, self.verdict, self._reply = exercise, Verdict("open"), ""
-        self._key, self._record, self._language = key, record, current_language()
-        self._question, self.feedback = Markdown(), Markdown()
-        folds = _fold(_("Hint"), localize(exercise.hint)) + _fold(
-            _("Worked solution"), exercise.worked_solution()
+        self._key, self._language, self._notice = key, current_language(), ""
+        self._title = _("Exercise {key}", key=key) if key else _("Exercise")
+        self._question, self.feedback, self.folds = Markdown(), Markdown(), Markdown()
+        super().__init__(
+            [*style_sheets(), self._question, *self._controls(subject), self.feedback, self.folds]
         )
-        styles = style_sheet(), styled(widgets.HTML(_STYLE), "fda-hidden")
-        super().__init__([*styles, self._question, *self._controls(subject), self.feedback, Markdown(folds)])
         self.add_class("fda-exercise")
-        self._show_question()
+        if key:
+            _keys_shown.add(key)
+        self._show_standing()
 
     def submit(self, answer: Any) -> None:
-        """Judge `answer`, show the reply, and record a right one."""
+        """Judge `answer`, show the reply, and record the attempt."""
         # A click arrives outside the cell that chose the language.
         with speaking(self._language):
-            self.verdict = self.exercise.judge(answer)
+            earlier, self.verdict = self.verdict, self.exercise.judge(answer)
+            # A double click is one attempt, as are Enter and then the button.
+            is_repeat = self.verdict == earlier and self.verdict.mistake == earlier.mistake
+            if self.verdict.state == "right" or (self.verdict.state == "wrong" and not is_repeat):
+                self._record()
             opening = {"right": _("✓ **Right.**"), "wrong": _("✗ **Not yet.**"), "open": ""}
-            self._reply = f"{opening[self.verdict.state]} {localize(self.verdict.reply)}".strip()
-            if self.verdict.state == "right" and self._record and self._key:
-                if not self._record.add(self._key):
-                    self._reply += "\n\n" + _(
-                        "Your progress could not be saved in `{file}`. It lasts until the kernel stops.",
-                        file=self._record.path.name,
-                    )
-                self._show_question()
-                for view in list(_progress_views):
-                    view.refresh()
-        look = f"fda-verdict fda-verdict-{self.verdict.state}"
-        self.feedback.say(f'<div role="alert" class="{look}">\n\n{self._reply}\n\n</div>')
+            reply = f"{opening[self.verdict.state]} {localize(self.verdict.reply)}"
+            self._reply = f"{reply}\n\n{self._notice}".strip()
+        self.feedback.say(verdict_box(self.verdict.state, self._reply))
 
     def _controls(self, subject: Any) -> list[widgets.Widget]:
         return []
 
-    def _show_question(self) -> None:
-        title = _("Exercise {key}", key=self._key) if self._key else _("Exercise")
-        done = " · ✓ " + _("done") if self._record and self._key in self._record.done() else ""
-        self._question.say(f"**{title}**{done}\n\n{localize(self.exercise.question)}")
+    def _record(self) -> None:
+        if self._key:
+            self._notice = record.here.add(self._key, self.verdict)
+        else:
+            _unrecorded[self.exercise.question].note(self.verdict)
+        self._show_standing()
+        for view in list(_progress_views):
+            view.refresh()
 
-    def _text_parts(self) -> list[str]:
-        return [self._question.text]
+    def _show_standing(self) -> None:
+        question = self.exercise.question
+        entry = record.here.entries().get(self._key, Entry()) if self._key else _unrecorded[question]
+        done = " · ✓ " + _("done") if self._key and entry.done else ""
+        self._question.say(f"**{self._title}**{done}\n\n{localize(question)}")
+        self.folds.say(_fold(_("Hint"), localize(self.exercise.hint)) + self._solution(entry))
+
+    def _solution(self, entry: Entry) -> str:
+        """Return the solution's fold. One that is not on offer is never sent to the browser."""
+        needed = self.exercise.solution_after
+        if needed is None or not (solution := self.exercise.worked_solution()):
+            return ""
+        if entry.done or entry.attempts >= needed:
+            return _fold(_("Worked solution"), solution)
+        return plural(
+            "The worked solution appears after {count} more attempt.",
+            "The worked solution appears after {count} more attempts.",
+            count=needed - entry.attempts,
+        )
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        with speaking(self._language):
+            printable = f"**{self._title}**\n\n{self.exercise.markdown()}"
+        return super()._repr_mimebundle_(**options) | {"text/markdown": printable}
 
     def __repr__(self) -> str:
-        return "\n".join([*self._text_parts(), self._reply]).replace("**", "").strip()
+        with speaking(self._language):
+            options = [f"  {letter}. {text}" for letter, text in self.exercise.lettered_options().items()]
+        return "\n".join([self._question.text, *options, self._reply]).replace("**", "").strip()
 
 
 class ChoiceView(ExerciseView):
     def _controls(self, subject: Any) -> list[widgets.Widget]:
         self.buttons, self._rows = [], []
-        for position, (letter, text) in enumerate(self._options()):
+        for position, (letter, text) in enumerate(self.exercise.lettered_options().items()):
             button = widgets.Button(description=letter, tooltip=text)
             button.on_click(lambda button, position=position: self.submit(position))
             self.buttons.append(button)
@@ -109,13 +155,6 @@ class ChoiceView(ExerciseView):
         for row in self._rows:
             row.remove_class("fda-answer-given")
         self._rows[answer].add_class("fda-answer-given")
-
-    def _options(self) -> list[tuple[str, str]]:
-        texts = [str(localize(option.answer)) for option in self.exercise.options]
-        return list(zip(string.ascii_uppercase, texts, strict=False))
-
-    def _text_parts(self) -> list[str]:
-        return [*super()._text_parts(), *(f"  {letter}. {text}" for letter, text in self._options())]
 
 
 class NumberView(ExerciseView):
@@ -129,6 +168,8 @@ class NumberView(ExerciseView):
 
 
 class ChallengeView(ExerciseView):
+    exercise: Any
+
     def _controls(self, subject: Any) -> list[widgets.Widget]:
         self.widget = self.exercise.start() if subject is None else subject
         self.button = widgets.Button(description=_("Check the widget"))
@@ -136,48 +177,70 @@ class ChallengeView(ExerciseView):
         return [self.widget, _row(self.button)] if subject is None else [_row(self.button)]
 
 
-def view_of(
-    exercise: Any, subject: Any, key: str | None = None, record: Record | None = None
-) -> ExerciseView:
-    if view_class := {"choice": ChoiceView, "number": NumberView, "challenge": ChallengeView}.get(
-        exercise.KIND
-    ):
-        return view_class(exercise, subject, key, record)
+_VIEWS = {"choice": ChoiceView, "number": NumberView, "challenge": ChallengeView}
+
+
+def view_of(exercise: Showable, subject: Any, key: str | None) -> ExerciseView:
+    view = _VIEWS.get(exercise.KIND, ExerciseView)(exercise, subject, key)
     # A function needs no controls: running the cell hands it in.
-    view = ExerciseView(exercise, subject, key, record)
-    view.submit(subject)
+    if exercise.KIND not in _VIEWS:
+        view.submit(subject)
     return view
 
 
-class ProgressView(_Frame):
-    """A table of the exercises that are done and still to do. It follows the answers given in this kernel."""
+class ProgressView(Frame):
+    """A table of the exercises that are done and still to do. It follows the answers given in this kernel.
 
-    def __init__(self, keys: dict[int, list[str]], record: Record) -> None:
+    With `others`, a last row has the exercises that belong to no lesson.
+    """
+
+    def __init__(self, keys: dict[int, list[str]], *, others: bool) -> None:
         self._table = Markdown()
         super().__init__([self._table])
-        self._keys, self._record, self._language = keys, record, current_language()
+        self._keys, self._others, self._language = keys, others, current_language()
+        self._notice = record.here.mend()
         self.refresh()
         _progress_views.add(self)
 
     def refresh(self) -> None:
-        done = self._record.done()
-        every = [key for keys in self._keys.values() for key in keys]
-        self.done = [key for key in every if key in done]
+        entries = defaultdict(Entry, record.here.entries())
         with speaking(self._language):
+            rows = {str(lesson): keys for lesson, keys in self._keys.items()}
+            others = {*entries, *_keys_shown}.difference(*rows.values())
+            if self._others and others:
+                rows[in_context("exercises of no lesson", "Others")] = sorted(others)
+            every = [key for keys in rows.values() for key in keys]
+            self.done = [key for key in every if entries[key].done]
             lines = [
                 _("Exercises done: {done} of {total}.", done=len(self.done), total=len(every)),
+                _(
+                    "Right at the first attempt: {count}. The others have their attempts in brackets.",
+                    count=sum(bool(entries[key].first_right) for key in every),
+                ),
                 "",
                 _("| Lesson | Done | Still to do |"),
                 "|:--|:--|:--|",
             ]
-        for lesson, keys in self._keys.items():
-            finished = ", ".join(key for key in keys if key in done)
-            left = ", ".join(key for key in keys if key not in done)
+        for lesson, keys in rows.items():
+            finished = ", ".join(_with_attempts(key, entries[key]) for key in keys if entries[key].done)
+            left = ", ".join(_with_attempts(key, entries[key]) for key in keys if not entries[key].done)
             lines.append(f"| {lesson} | {finished or '–'} | {left or '✓'} |")
-        self._table.say("\n".join(lines))
+        self._table.say("\n".join([self._notice, "", *lines]).strip())
 
     def __repr__(self) -> str:
         return self._table.text
+
+
+def style_sheets() -> list[widgets.Widget]:
+    return [style_sheet(), styled(widgets.HTML(_STYLE), "fda-hidden")]
+
+
+def verdict_box(state: str, text: str) -> str:
+    return f'<div role="alert" class="fda-verdict fda-verdict-{state}">\n\n{text}\n\n</div>'
+
+
+def _with_attempts(key: str, entry: Entry) -> str:
+    return f"{key} ({entry.attempts})" if entry.first_right is False else key
 
 
 def _row(*controls: widgets.Widget) -> widgets.Widget:

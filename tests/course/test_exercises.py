@@ -12,6 +12,7 @@ from fdawidgets import compute
 from fdawidgets.core.messages import Message
 from fdawidgets.course import Challenge, Choice, Function, Number, Wrong, exercises
 from fdawidgets.course.lessons import notebooks
+from fdawidgets.course.states import changes, state_of
 from fdawidgets.course.verdicts import Verdict
 
 KEYS = [key for lesson in exercises.lesson_numbers() for key in exercises.declared(lesson)]
@@ -42,8 +43,11 @@ def try_function(exercise):
 def try_challenge(exercise):
     def attempt(action, shortfall=None):
         widget = exercise.start()
+        opening = state_of(widget.model)
         if action:
             action(widget.model)
+        if action is exercise.answer:
+            assert exercise.judge(changes(state_of(widget.model), opening)).state == "right", "lost when kept"
         outcome = exercise.judge(widget), shortfall and shortfall.reply_to(widget.model)
         widget.close()
         return outcome

@@ -28,6 +28,33 @@ def test_numbers_as_people_type_them(answer, typed, state):
     assert Number(question="?", answer=answer).judge(typed).state == state
 
 
+@pytest.mark.parametrize(
+    ("question", "typed", "state"),
+    [
+        *(("How tall, in whole centimetres?", typed, "right") for typed in ("135 cm", "135cm", "1.35e2 CM")),
+        ("How tall, in cm?", "135 centimeters", "right"),
+        ("How tall, in cm?", "140 cm", "wrong"),
+        ("How fast, in cm a year?", "135 cm/year", "right"),
+        ("At what angle, in degrees?", "135°", "right"),
+        ("How many knots?", "135 knots", "right"),
+        (r"What area, in $\mathrm{m}^2$?", "135 m^2", "right"),
+        *(
+            ("How tall is $k$, in cm?", typed, "open")
+            for typed in ("135 m", "135 mm", "135k", "135 in 2", "cm")
+        ),
+    ],
+)
+def test_a_number_may_carry_the_unit_that_is_asked_for(question, typed, state):
+    assert Number(question=question, answer=135).judge(typed).state == state
+
+
+def test_a_stated_unit_is_the_only_one_and_units_follow_the_language():
+    exercise = Number(question="A child of 1.35 m is how many cm?", answer=135, unit="cm")
+    assert [exercise.judge(typed).state for typed in ("135 cm", "135 m")] == ["right", "open"]
+    with speaking("es"):
+        assert Number(question="¿Cuánto mide, en centímetros?", answer=135).judge("135 cm").state == "right"
+
+
 def test_a_point_may_group_thousands_in_portuguese():
     with speaking("pt"):
         assert Number(question="?", answer=1250.5).judge("1.250,5").state == "right"

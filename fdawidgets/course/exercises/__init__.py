@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from fdawidgets.core.messages import InputError
-from fdawidgets.course.kinds import Exercise
+from fdawidgets.course.exercise_base import Exercise
 
 
 def lesson_numbers() -> list[int]:
