@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from fdawidgets import compute
 
@@ -57,16 +56,14 @@ def test_regression_on_components_matches_lm(case, curves, y):
 @pytest.mark.parametrize("which", [0, 1], ids=["fourier beta", "bspline beta"])
 def test_penalized_regression_matches_mgcv_and_fda(case, curves, y, which):
     reference = case["penalized"][which]
-    best = compute.fit_penalized(curves, y, make_basis(reference["basis"]))
+    best = compute.fit_penalized(curves, y, make_basis(reference["basis"]), "gcv")
     assert_same_best_lam(best, reference["best"])
     for expected in [*reference["given"], reference["best"]]:
         model = best.with_lam(expected["lam"])
         for name in ("df", "gcv", "intercept", "fitted"):
             assert_close(getattr(model, name), expected[name])
         assert_close(model.beta(T), expected["beta"])
-        assert_close(
-            (model.band(T)[1] - model.beta(T)) / stats.t.ppf(0.975, len(y) - model.df), expected["se"]
-        )
+        assert_close(model.standard_errors(T), expected["se"])
     model = best.with_lam(reference["fda"]["lam"])
     assert_close(model.df, reference["fda"]["df"], FDA_INTEGRALS)
     assert_close(model.beta(T), reference["fda"]["beta"], FDA_INTEGRALS)

@@ -1,15 +1,14 @@
 """A number predicted from a curve, and its cross-validation."""
 
-from fdawidgets.compute.regression.classical import ComponentProblem as ComponentProblem
-from fdawidgets.compute.regression.classical import (
-    ComponentRegression,
-    PenalizedRegression,
-    fit_components,
-    fit_penalized,
-    response_shares,
-)
-from fdawidgets.compute.regression.classical import PenalizedProblem as PenalizedProblem
-from fdawidgets.compute.regression.linear import FunctionRegression, Regression, fit_functions
+from fdawidgets.compute.regression.best_point import PointRegression, fit_best_point
+from fdawidgets.compute.regression.folds import assign_folds
+from fdawidgets.compute.regression.functions import FunctionRegression, fit_functions
+from fdawidgets.compute.regression.model import Regression
+from fdawidgets.compute.regression.on_components import ComponentProblem as ComponentProblem
+from fdawidgets.compute.regression.on_components import ComponentRegression, fit_components, response_shares
+from fdawidgets.compute.regression.paths import RegressionPath, component_path, penalized_path
+from fdawidgets.compute.regression.penalized import PenalizedProblem as PenalizedProblem
+from fdawidgets.compute.regression.penalized import PenalizedRegression, fit_penalized
 from fdawidgets.compute.regression.projections.elimination import RULES, EliminationPath, eliminate
 from fdawidgets.compute.regression.projections.pool import Pool
 from fdawidgets.compute.regression.projections.search import (
@@ -19,13 +18,9 @@ from fdawidgets.compute.regression.projections.search import (
 )
 from fdawidgets.compute.regression.validation import (
     CrossValidation,
-    RegressionPath,
-    assign_folds,
-    component_path,
     cross_validate,
     cross_validate_many,
     generate_folds,
-    penalized_path,
     shuffled,
 )
 from fdawidgets.compute.regression.validation import FitMany as FitMany
@@ -38,6 +33,7 @@ __all__ = [
     "EliminationPath",
     "FunctionRegression",
     "PenalizedRegression",
+    "PointRegression",
     "Pool",
     "ProjectionSearch",
     "Regression",
@@ -47,6 +43,7 @@ __all__ = [
     "cross_validate",
     "cross_validate_many",
     "eliminate",
+    "fit_best_point",
     "fit_components",
     "fit_functions",
     "fit_penalized",

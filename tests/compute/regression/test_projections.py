@@ -29,8 +29,8 @@ def test_the_search_equals_its_steps_done_one_by_one(random_curves, rule, basis)
     assert_allclose(search.subset_scores, [model.adjusted_r2 for model in models])
     assert_array_equal(search.leaders()[0], best)
     assert_array_equal(search.chosen, survivors(best))
-    assert_allclose(search.predict(curves), np.mean([model.fitted for model in models], axis=0))
-    assert search.averaged.df == pytest.approx(np.mean([model.df for model in models]))
+    assert_allclose(search.plain_average.fitted, np.mean([model.fitted for model in models], axis=0))
+    assert search.plain_average.df == pytest.approx(np.mean([model.df for model in models]))
 
 
 @pytest.mark.parametrize("rule", RULES)

@@ -18,6 +18,8 @@ from fdawidgets.core.messages import InputError
 METHODS = {
     "components": fit_components,
     "penalized": fit_penalized,
+    "reml": lambda curves, y: fit_penalized(curves, y, lam="reml"),
+    "point": compute.fit_best_point,
     "final": lambda curves, y: compute.select_projections(curves, y, subsets=60, subset_size=3).final,
     "averaged": lambda curves, y: compute.select_projections(curves, y, subsets=60, subset_size=3).averaged,
 }
@@ -31,16 +33,14 @@ def test_canadas_adjusted_r2(canada):
 
 
 @pytest.mark.parametrize("by_components", [True, False])
-def test_least_squares_and_its_band_match_statsmodels(random_curves, by_components):
+def test_least_squares_matches_statsmodels(random_curves, by_components):
     curves, y = random_curves()
     functions = Curves(FourierBasis(3, curves.domain), np.eye(3))
     model = fit_components(curves, y, 3) if by_components else fit_functions(curves, y, functions)
     reference = sm.OLS(y, sm.add_constant(curves.inner(model.functions))).fit()
     assert_allclose([model.intercept, *model.weights], reference.params)
     assert_allclose([model.r2, model.adjusted_r2], [reference.rsquared, reference.rsquared_adj])
-    t = [2.5, 4, 8]
-    limits = reference.t_test(np.column_stack([np.zeros(3), model.functions(t).T])).conf_int(0.1)
-    assert_allclose(model.band(t, level=0.9), limits.T)
+    assert_allclose(model.statsmodels.pvalues[list(model.labels)], reference.pvalues[1:])
     assert "too small" not in str(model.summary())
 
 
@@ -48,7 +48,7 @@ def test_least_squares_and_its_band_match_statsmodels(random_curves, by_componen
 def test_the_number_of_components_minimises_gcv_within_half_the_curves(random_curves, seed):
     curves, y = random_curves(seed, count=16, size=20)
     scores = [np.sum(fit_components(curves, y, k).residuals ** 2) / (16 - k - 1) ** 2 for k in range(1, 8)]
-    assert fit_components(curves, y).n_components == np.argmin(scores) + 1
+    assert fit_components(curves, y, "gcv").n_components == np.argmin(scores) + 1
 
 
 @pytest.mark.parametrize("basis", [BSplineBasis(7, (2, 9)), FourierBasis(5, (2, 9))], ids=repr)
@@ -67,11 +67,12 @@ def test_the_penalized_fit_solves_equation_5_on_unit_scales(random_curves, basis
 @pytest.mark.parametrize("seed", range(4))
 def test_more_basis_functions_than_curves_never_interpolate_silently(random_curves, seed):
     curves, y = random_curves(seed, count=12, size=30)
-    model = fit_penalized(curves, y)
+    assert fit_penalized(curves, y).df < 11.5
+    model = fit_penalized(curves, y, lam="gcv")
     assert model.df <= 6
     assert model.gcv <= model.gcv_curve.gcv.min() * (1 + 1e-9)
     assert model.with_lam(10 ** model.gcv_curve.log_lams[0]).r2 < 1
-    assert fit_components(curves, y).df <= 6
+    assert fit_components(curves, y, "gcv").df <= 6
     with pytest.raises(InputError, match="Raise λ"):
         fit_penalized(curves, y, lam=0)
     with pytest.raises(InputError, match="at most 10"):
@@ -85,7 +86,8 @@ def test_curves_with_equal_integrals_leave_the_level_of_beta_at_zero():
     grid = (np.arange(50) + 0.5) / 50
     values = rng.normal(size=(30, 50))
     curves = compute.smooth(300 + values - values.mean(axis=1, keepdims=True), grid, FourierBasis(7), lam=0)
-    assert fit_penalized(curves, rng.normal(size=30)).slope.coefficients[0, 0] == pytest.approx(0, abs=1e-6)
+    for lam in (None, "gcv"):
+        assert abs(fit_penalized(curves, rng.normal(size=30), lam=lam).slope.coefficients[0, 0]) < 1e-6
 
 
 @every_method
@@ -145,8 +147,7 @@ def test_a_search_gets_no_band_and_a_warning_under_its_table(random_curves):
     for model in (search.final, search.averaged, search.regress([0, 1])):
         with pytest.raises(InputError, match="too narrow"):
             model.band(T)
-    with pytest.raises(InputError, match="final model"):
-        search.averaged.summary()
+    assert "no p-values" in str(search.averaged.summary())
 
 
 @every_method

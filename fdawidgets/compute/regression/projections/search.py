@@ -6,23 +6,24 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fdawidgets.compute.functional.bases import Basis, as_basis
-from fdawidgets.compute.functional.components import principal_axes
-from fdawidgets.compute.functional.curves import Curves, as_response
-from fdawidgets.compute.regression.linear import FunctionRegression, Regression, adjust, least_squares
+from fdawidgets.compute.functional.curves import Curves
+from fdawidgets.compute.regression.functions import FunctionRegression, least_squares
+from fdawidgets.compute.regression.linear import adjust
+from fdawidgets.compute.regression.model import Regression
+from fdawidgets.compute.regression.projections.averaging import plain_average, weighted_average
 from fdawidgets.compute.regression.projections.elimination import (
     RULES,
     EliminationPath,
-    Eliminations,
-    Target,
-    eliminate_stack,
 )
 from fdawidgets.compute.regression.projections.pool import Pool, PoolPlan
+from fdawidgets.compute.regression.projections.space import SearchSpace
+from fdawidgets.compute.regression.sample import Sample
 from fdawidgets.core.checks import Floats, Indices, Seed, as_count, check_choice, frozen
 from fdawidgets.core.frames import table
 from fdawidgets.core.progress import tracked
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
 MAX_SUBSET_SIZE = 100
 _DEFAULT_SUBSET_SIZE = 10
 _BATCH_VALUES = 250_000
-_MARGIN = 1000
 # Subsets that span the same space tie, and rounding must not be what ranks them.
 _SCORE_DECIMALS = 11
 
@@ -61,7 +61,7 @@ class ProjectionSearch:
     kept: NDArray[np.bool_]
     subset_scores: Floats
     _weights: Floats
-    _space: _SearchSpace
+    _space: SearchSpace
 
     def __len__(self) -> int:
         return len(self.members)
@@ -115,12 +115,13 @@ class ProjectionSearch:
     @property
     def full_r2(self) -> float:
         """The R² of the least-squares direction, which no functions from the pool's basis can pass."""
-        return 1 - self._space.target.outside
+        return 1 - self._space.target.outside * self._space.left
 
     def ceiling(self, functions: int = 1) -> float:
         """Return the adjusted R² that no model with this many functions can pass."""
-        n = self._space.target.n
-        return float(adjust(self.full_r2, n, as_count(functions, "functions", 0, n - 2) + 1))
+        sample = self._space.sample
+        df = as_count(functions, "functions", 0, sample.spare - 1) + sample.base_df
+        return float(adjust(self.full_r2, len(sample.y), df))
 
     def leaders(self, count: int | None = None) -> tuple[Indices, Floats]:
         """Return the numbers and scores of the best `count` functions (by default K), best first.
@@ -154,21 +155,34 @@ class ProjectionSearch:
 
     @cached_property
     def averaged(self) -> Regression:
-        """The model whose β is the mean of the subsets' β."""
-        count = max(len(self), 1)
-        slope = self.pool.weighted_sum(self.members, self._weights / count)
-        return Regression(self._space.curves, self._space.y, slope, 1 + int(self.kept.sum()) / count, None)
+        """The subsets' β, weighted by how well each fits, plus what they all left unexplained."""
+        if not len(self):
+            return self.plain_average
+        sizes = self.kept.sum(axis=1)
+        return weighted_average(
+            self._space, self.pool, self.members, self._weights, sizes, self.subset_scores
+        )
 
-    def predict(self, curves: Curves) -> Floats:
+    @cached_property
+    def plain_average(self) -> Regression:
+        """The model whose β is the mean of the subsets' β. It underfits where y has little noise."""
+        return plain_average(self._space, self.pool, self.members, self._weights, int(self.kept.sum()))
+
+    def predict(self, curves: Curves | ArrayLike, **options: Any) -> Floats:
         """Predict with the averaged model."""
-        return self.averaged.predict(curves)
+        return self.averaged.predict(curves, **options)
+
+    def prediction_interval(
+        self, curves: Curves | ArrayLike, level: float = 0.95, **options: Any
+    ) -> tuple[Floats, Floats]:
+        """Return the averaged model's prediction interval."""
+        return self.averaged.prediction_interval(curves, level, **options)
 
     def regress(self, members: ArrayLike) -> FunctionRegression:
         """Return the regression on any pool functions, given by their numbers."""
         numbers = self.pool.as_members(members)
         labels = [f"#{number}" for number in numbers]
-        space, functions = self._space, self.pool.functions(numbers)
-        return least_squares(space.axes, space.curves, space.y, functions, labels, searched=True)
+        return least_squares(self._space.sample, self.pool.functions(numbers), labels, searched=True)
 
     def to_frame(self) -> DataFrame:
         """Return the history, one row a subset."""
@@ -194,6 +208,8 @@ def select_projections(
     subset_size: int | None = None,
     rule: str = "adjusted_r2",
     seed: Seed = 0,
+    *,
+    covariates: Any = None,
 ) -> ProjectionSearch:
     """Search a pool of random functions for those whose projections best predict y.
 
@@ -216,9 +232,21 @@ def select_projections(
     rule : "adjusted_r2" or "significance"
         When backward elimination stops.
     seed : int
+    covariates : array or DataFrame, optional
+        One row a curve. They stay in every subset's model.
     """
     batches = generate_projections(
-        curves, y, basis, terms, combinations, per_combination, subsets, subset_size, rule, seed
+        curves,
+        y,
+        basis,
+        terms,
+        combinations,
+        per_combination,
+        subsets,
+        subset_size,
+        rule,
+        seed,
+        covariates=covariates,
     )
     return deque(batches, maxlen=1).pop()
 
@@ -234,23 +262,25 @@ def generate_projections(
     subset_size: int | None = None,
     rule: str = "adjusted_r2",
     seed: Seed = 0,
+    *,
+    covariates: Any = None,
 ) -> Iterator[ProjectionSearch]:
     """Yield the search so far after each batch of subsets, which takes some milliseconds.
 
     The arguments are those of `select_projections`, and are checked at the call.
     """
     check_choice(rule, "rule", RULES)
-    response = as_response(y, curves)
+    sample = Sample.of(curves, y, covariates)
     basis = curves.basis if basis is None else as_basis(basis)
     plan = PoolPlan(basis, terms, combinations, per_combination, seed)
-    space = _SearchSpace(curves, response, basis, rule)
+    space = SearchSpace(sample, basis, rule)
     if subset_size is None:
-        subset_size = min(_DEFAULT_SUBSET_SIZE, space.rank, len(curves) // 3, plan.size)
-    subset_size = as_count(subset_size, "subset_size", 1, min(len(curves) - 2, plan.size, MAX_SUBSET_SIZE))
+        subset_size = min(_DEFAULT_SUBSET_SIZE, space.rank, space.target.n // 3, plan.size)
+    subset_size = as_count(subset_size, "subset_size", 1, min(sample.spare - 1, plan.size, MAX_SUBSET_SIZE))
     return _run(space, *plan.draw(as_count(subsets, "subsets", 1), subset_size))
 
 
-def _run(space: _SearchSpace, pool: Pool, members: Indices) -> Iterator[ProjectionSearch]:
+def _run(space: SearchSpace, pool: Pool, members: Indices) -> Iterator[ProjectionSearch]:
     count, size = members.shape
     kept, scores, weights = np.empty((count, size), bool), np.empty(count), np.empty((count, size))
     whole = ProjectionSearch(pool, count, members, kept, scores, weights, space)
@@ -259,22 +289,5 @@ def _run(space: _SearchSpace, pool: Pool, members: Indices) -> Iterator[Projecti
         batch = slice(start, min(start + step, count))
         done = space.eliminate(pool, members[batch])
         kept[batch], weights[batch] = done.kept.T, done.weights.T
-        scores[batch] = done.adjusted_r2[done.chosen, np.arange(len(done.chosen))]
+        scores[batch] = space.scores(done)
         yield whole.after(batch.stop)
-
-
-class _SearchSpace:
-    """The regression in the few dimensions that the pool's basis sees of the curves, so free of n."""
-
-    def __init__(self, curves: Curves, y: Floats, basis: Basis, rule: str) -> None:
-        self.curves, self.y, self._rule = curves, y, rule
-        self.axes = principal_axes(curves)
-        # What the axes leave out must be slight beside any projection, or the scores would miss its part.
-        self._floor = max(self.axes.floor, _MARGIN * self.axes.dropped)
-        span, s, vt = self.axes.spanned_in(basis)
-        self.rank, self.target, self._loadings = len(s), Target.within(span, y), s[:, None] * vt
-
-    def eliminate(self, pool: Pool, members: Indices) -> Eliminations:
-        count, size = members.shape
-        coordinates = pool.coordinates(members.T.ravel()).reshape(size, count, -1)
-        return eliminate_stack(self._loadings @ coordinates.mT, self.target, self._rule, self._floor)

@@ -1,0 +1,78 @@
+"""Real regression problems, their folds, and the errors of R's pfr and PLS on them."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from benchmarks.rscript import run_r
+from fdawidgets import datasets
+from fdawidgets.core.checks import Floats, Indices
+
+_FOLDS, _REPEATS = 5, 3
+_FROM_R = (
+    ("dough_fat", "Biscuit dough, fat", True),
+    ("dough_water", "Biscuit dough, water", True),
+    ("yarn", "Yarn, density", True),
+    ("dti_cca", "DTI, PASAT on the corpus callosum", True),
+    ("phonemes", "Phonemes, aa or ao", True),
+    ("dough_sucrose", "Biscuit dough, sucrose", False),
+    ("dough_flour", "Biscuit dough, flour", False),
+    ("dti_rcst", "DTI, PASAT on the corticospinal tract", False),
+    ("wheat", "Wheat, moisture", False),
+    ("mayonnaise", "Mayonnaise, soybean oil or not", False),
+    ("demand", "Adelaide, log demand on temperature", False),
+    ("gait", "Gait, mean knee angle on the hip", False),
+)
+
+
+class Problem(NamedTuple):
+    name: str
+    tuned: bool  # it had a part in designing the defaults
+    values: Floats
+    grid: Floats
+    y: Floats
+
+    @property
+    def splits(self) -> Indices:
+        """Each curve's fold, one row a repeat."""
+        rng = np.random.default_rng(0)
+        return np.array([rng.permutation(len(self.y)) % _FOLDS for _repeat in range(_REPEATS)])
+
+    def peer_errors(self) -> dict[str, float]:
+        request = {"values": self.values, "grid": self.grid, "y": self.y, "splits": self.splits}
+        errors: dict[str, float] = _from_r("peers.R", request)
+        return errors
+
+
+def problems() -> Iterator[Problem]:
+    for name, data in (
+        ("Canada, log precipitation", datasets.canadian_weather()),
+        ("Tecator, fat", datasets.tecator()),
+        ("Gasoline, octane", datasets.gasoline()),
+    ):
+        yield Problem(name, True, data.values, data.grid, np.asarray(data.y))
+    found = _from_r("problems.R", None)
+    for key, name, tuned in _FROM_R:
+        yield Problem(name, tuned, *(np.array(found[key][part], float) for part in ("values", "grid", "y")))
+    growth = datasets.growth()
+    young = growth.grid <= 12
+    yield Problem(
+        "Growth to 12, final height", False, growth.values[:, young], growth.grid[young], growth.values[:, -1]
+    )
+
+
+def _from_r(name: str, request: object) -> Any:
+    """Run a script here, or reuse its answer from the folder that $BENCHMARK_CACHE names."""
+    script, folder = Path(__file__).with_name(name), os.environ.get("BENCHMARK_CACHE")
+    if not folder:
+        return run_r(script, request)
+    question = script.read_text() + json.dumps(request, default=np.ndarray.tolist)
+    answer = Path(folder, f"{script.stem}-{hashlib.sha256(question.encode()).hexdigest()[:16]}.json")
+    if not answer.exists():
+        answer.write_text(json.dumps(run_r(script, request)))
+    return json.loads(answer.read_text())

@@ -1,0 +1,106 @@
+"""What the data say of β, averaged over how large and how smooth it may be.
+
+The default fits, the bands and the prediction intervals all come from here.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fdawidgets.compute.functional.bases import Basis
+from fdawidgets.compute.functional.curves import Curves
+from fdawidgets.core.checks import Floats
+
+if TYPE_CHECKING:
+    from fdawidgets.compute.regression.sample import Seen
+
+# The prior SD of β's j-th smoothest direction falls as (1 + j) to minus these: ridge to roughness penalty.
+_DECAYS = np.array([0, 0.5, 1, 2])
+# One more prior is level up to this direction, and then falls as a roughness penalty does.
+_CORNER = 16
+# No prior is quite true, so the evidence counts at this power and more of them share the weight.
+_TRUST = 0.5
+_DECADES_A_STEP = 0.25
+_MOST_LOG_SIGNAL = 13
+_EXACT_FIT = 1e-26
+
+
+class Priors:
+    """A regression decomposed under each prior, ready for any response and every λ."""
+
+    def __init__(self, basis: Basis, seen: Seen, spare: int) -> None:
+        self.basis, self.seen, self.spare = basis, seen, spare
+        directions, self.scales = _shapes(basis)
+        self.functions = Curves(basis, directions.T @ basis.orthonormalizer)
+        self.loadings = seen.loadings @ directions
+        self.spans, spreads, self.turns = np.linalg.svd(
+            self.loadings * self.scales[:, None], full_matrices=False
+        )
+        # λ is set by the ratio of signal to noise that it expects, on which all the priors can agree.
+        signal = 10 ** np.arange(-1.5 - math.log10(spare), _MOST_LOG_SIGNAL, _DECADES_A_STEP)
+        self.lams = (spreads**2).sum(axis=1, keepdims=True) / (spare * signal)
+        # The axes from here on are prior, λ and dimension.
+        self.variances = 1 / (spreads[:, None] ** 2 + self.lams[..., None])
+        self.removed, self.gains = self.lams[..., None] * self.variances, spreads[:, None] * self.variances
+        # The expected R² has a Beta(1/2, 1/4) prior.
+        belief = 0.5 * np.log(signal) - 0.75 * np.log1p(signal)
+        self.log_weights = belief + _TRUST / 2 * np.log(self.removed).sum(axis=2)
+
+
+class Posterior:
+    """β's mean and covariance over all priors and λ, each weighted by its marginal likelihood.
+
+    With `start`, a β in the same basis, the priors are centred there, and `slope` is what to add to it.
+    """
+
+    def __init__(self, priors: Priors, start: Curves | None = None) -> None:
+        self._priors, self.functions = priors, priors.functions
+        effects, outside = priors.seen.effects, priors.seen.outside
+        total = outside + float(effects @ effects)
+        if start is not None:
+            effects = effects - priors.loadings @ start.inner(self.functions)[0]
+        rotated = effects @ priors.spans
+        self._squares = outside + _EXACT_FIT * total + (priors.removed @ rotated[..., None] ** 2)[..., 0]
+        misfit = np.log(self._squares / total) if total else np.zeros_like(self._squares)
+        log_weights = priors.log_weights - _TRUST * priors.spare / 2 * misfit
+        self._weights = np.exp(log_weights - log_weights.max())
+        self._weights /= self._weights.sum()
+        self._means = (priors.gains * rotated[:, None]) @ priors.turns * priors.scales[:, None]
+        self._mean = np.tensordot(self._weights, self._means)
+        self.slope = Curves(priors.basis, self._mean @ self.functions.coefficients)
+        self.df = float(np.sum(self._weights * (1 - priors.removed).sum(axis=2)))
+        self.noise = float(np.sum(self._weights * self._squares)) / priors.spare
+        self.error_df = max(priors.spare - self.df, 2)
+
+    def variance(self, loadings: Floats) -> Floats:
+        """Return the variance of linear functions of β, given by their values on `functions`, one a row."""
+        return np.maximum(np.einsum("...j,...j->...", loadings @ self._covariance, loadings), 0)
+
+    @cached_property
+    def _covariance(self) -> Floats:
+        priors = self._priors
+        apart = (self._means - self._mean).reshape(self._weights.size, -1)
+        covariance: Floats = apart.T * self._weights.ravel() @ apart
+        noises = self._weights * self._squares / priors.spare
+        for noise, lams, variances, turn, scales in zip(
+            noises, priors.lams, priors.variances, priors.turns, priors.scales, strict=True
+        ):
+            within = turn.T * (noise @ variances) @ turn
+            if len(turn) < len(scales):  # directions that the curves do not see keep their prior variance
+                within += (np.eye(len(scales)) - turn.T @ turn) * (noise @ (1 / lams))
+            covariance += scales[:, None] * within * scales
+        return covariance
+
+
+@lru_cache(maxsize=8)
+def _shapes(basis: Basis) -> tuple[Floats, Floats]:
+    """Return orthonormal directions from smooth to rough, as columns, and each prior's SD along them."""
+    roughness, directions = np.linalg.eigh(basis.orthonormalizer @ basis.penalty @ basis.orthonormalizer)
+    roughness[: basis.null_size] = 0
+    # Equally rough directions, such as a sine and its cosine, share a rank.
+    ranks = np.searchsorted(roughness, roughness * (1 - 1e-6))
+    return directions, np.vstack([(1.0 + ranks) ** -_DECAYS[:, None], (1 + (ranks / _CORNER) ** 4) ** -0.5])
