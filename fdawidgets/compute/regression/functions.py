@@ -14,7 +14,6 @@ from fdawidgets.compute.functional.curves import Curves, checked_curves
 from fdawidgets.compute.regression.model import Regression
 from fdawidgets.compute.regression.sample import Sample
 from fdawidgets.core.checks import Floats, frozen
-from fdawidgets.core.frames import table
 from fdawidgets.core.messages import InputError, _
 
 
@@ -30,11 +29,14 @@ class FunctionRegression(Regression):
     @cached_property
     def statsmodels(self) -> Any:
         """The statsmodels result of the same least squares."""
+        from pandas import DataFrame
         from statsmodels.regression.linear_model import OLS
 
-        columns = [np.ones(len(self.y)), *self.curves.inner(self.functions).T, *self._sample.covariates.T]
+        design = np.column_stack(
+            [np.ones(len(self.y)), self.curves.inner(self.functions), self._sample.covariates]
+        )
         names = ["intercept", *self.labels, *self._sample.coding.labels]
-        return OLS(self.y, table(dict(enumerate(map(np.asarray, columns)))).set_axis(names, axis=1)).fit()
+        return OLS(self.y, DataFrame(design, columns=names)).fit()
 
     def summary(self) -> Any:
         """Return the statsmodels table, with a warning where y had a part in choosing the functions."""

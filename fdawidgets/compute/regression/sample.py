@@ -174,7 +174,7 @@ def condense(*parts: Floats, shift: Floats) -> Floats:
     step = max(_BLOCK, 8 * len(shift))
     for start in range(0, len(parts[0]), step):
         block = np.column_stack([part[start : start + step] for part in parts]) - shift
-        root = np.linalg.qr(np.vstack([root, block]), mode="r")
+        root = np.asarray(np.linalg.qr(np.vstack([root, block]), mode="r"))
     return root
 
 
