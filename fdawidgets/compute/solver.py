@@ -18,6 +18,9 @@ _ROUNDING = 1e-13
 _SCAN = np.linspace(0, 1, 101)
 _DECADES_PAST_SPECTRUM = 3
 _LEAST_SHRINKAGE = 1e-10
+_LIKELIHOOD_SCAN = 201
+# The prior of λ is the residual degrees of freedom to half this power, which matters only near interpolation.
+_SPARE_WEIGHT = 2
 _ZOOM = np.linspace(-1, 1, 17)
 
 
@@ -141,6 +144,17 @@ class RidgeSolver:
             return df, np.where(df <= max_df, gcv(sse, df, self.n), np.inf)
 
         return scan_gcv(score, *self.log_lam_range())
+
+    def likeliest_lam(self) -> float:
+        """Return the λ with the highest restricted likelihood (REML), under a prior against interpolation."""
+        low, high = self.log_lam_range()
+        lams = 10 ** np.linspace(high, low, _LIKELIHOOD_SCAN)[:, None]
+        removed = lams / (self.spectrum + lams)
+        squares = np.maximum(self.least_sse + removed @ self._energy, np.finfo(float).tiny)
+        spare = np.maximum(self.n - self.rank + removed.sum(axis=1), _EPS)
+        deviance = (self.n - self.free_rank) * np.log(squares) - np.log(removed).sum(axis=1)
+        deviance -= _SPARE_WEIGHT * np.log(spare)
+        return float(lams[deviance.argmin(), 0])
 
 
 def gcv(sse: ArrayLike, df: ArrayLike, n: float) -> Floats:

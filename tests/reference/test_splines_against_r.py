@@ -16,8 +16,10 @@ def assert_agrees(fit, new_x, expected):
         [expected[name] for name in ("df", "gcv", "sigma")], rel=1e-6
     )
     np.testing.assert_allclose(fit.fitted, expected["fitted"], rtol=0, atol=1e-6)
-    np.testing.assert_allclose(fit.predict(new_x), expected["predicted"], rtol=0, atol=1e-6)
-    np.testing.assert_allclose(fit.standard_errors(new_x), expected["se"], rtol=1e-6)
+    # At the two outer places, which lie past the data, mgcv continues the end pieces and we a line.
+    inside = slice(1, -1) if fit.degree > 1 else slice(None)
+    np.testing.assert_allclose(fit.predict(new_x)[inside], expected["predicted"][inside], rtol=0, atol=1e-6)
+    np.testing.assert_allclose(fit.standard_errors(new_x)[inside], expected["se"][inside], rtol=1e-6)
 
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
@@ -30,6 +32,6 @@ def test_at_given_lams(case):
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_at_the_gcv_minimum(case):
-    fit = fit_spline(case["x"], case["y"], degree=case["degree"])
+    fit = fit_spline(case["x"], case["y"], "fixed", case["degree"], "gcv")
     assert fit.lam == pytest.approx(case["best"]["lam"], rel=1e-5)  # GCV is flat at its minimum
     assert_agrees(fit, case["new_x"], case["best"])

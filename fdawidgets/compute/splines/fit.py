@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import NormalDist
-from typing import TYPE_CHECKING
+from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fdawidgets.compute.solver import GcvCurve, RidgeSolver, gcv
+from fdawidgets.compute.splines import curve
+from fdawidgets.compute.splines.candidates import Trials
+from fdawidgets.compute.splines.criteria import KNOT_CRITERIA, score
+from fdawidgets.compute.splines.guard import safe_fit, safe_on_its_knots
 from fdawidgets.compute.splines.powers import PowerBasis, evaluate_pieces
-from fdawidgets.compute.splines.scatter import MAX_DEGREE, Scatter, distinct_values
-from fdawidgets.core.checks import Floats, Indices, as_count, as_floats, as_lam, as_vector, frozen
+from fdawidgets.compute.splines.scatter import MAX_DEGREE, MAX_KNOTS, Scatter, distinct_values
+from fdawidgets.core.checks import Floats, Indices, as_count, as_lam, check_choice, frozen
+from fdawidgets.core.dates import as_axis
 from fdawidgets.core.messages import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Degrees of freedom charged for having chosen one knot's position.
 KNOT_CHARGE = 2
@@ -27,47 +28,40 @@ _MOST_FIXED_KNOTS = 35
 _CHUNK = 8192
 
 
-class FittedCurve(ABC):
-    """A piecewise polynomial fitted to points."""
+Knots = ArrayLike | str | None
+Lam = float | str | None
 
-    points: Scatter
+
+class FittedCurve(curve.FittedCurve):
+    """A piecewise polynomial without a band, for the averaged spline."""
 
     @property
-    @abstractmethod
     def _pieces(self) -> tuple[Floats, Floats]:
-        """Taylor coefficients and breaks, as `evaluate_pieces` takes them."""
+        raise NotImplementedError
+
+    def _inside(self, u: Floats, derivative: int) -> Floats:
+        return evaluate_pieces(*self._pieces, u, derivative)
+
+    def _variance(self, u: Floats) -> Floats:
+        raise NotImplementedError
+
+    def _noise_variance(self, u: Floats) -> Floats:
+        raise NotImplementedError
 
     @property
-    def x(self) -> Floats:
-        return self.points.x
+    def _error_df(self) -> float:
+        return math.inf
 
-    @property
-    def y(self) -> Floats:
-        return self.points.y
 
-    @cached_property
-    def fitted(self) -> Floats:
-        """The curve at the data, (n,), in input order."""
-        return frozen(self.predict(self.x))
+class Choice(NamedTuple):
+    """A λ, and the rule that chose it."""
 
-    @cached_property
-    def residuals(self) -> Floats:
-        return frozen(self.y - self.fitted)
-
-    def predict(self, x: ArrayLike) -> Floats:
-        """Return the curve at `x`, (m,), or at one number. Past the data, the end pieces continue."""
-        u = self.points.to_unit(as_vector(x, "x") if np.ndim(x) else as_floats(x, "x"))
-        return evaluate_pieces(*self._pieces, u) + self.points.y_mean
-
-    def to_frame(self) -> pd.DataFrame:
-        """Return x, y, fitted and residual, one row a point, in input order."""
-        import pandas as pd
-
-        return pd.DataFrame({"x": self.x, "y": self.y, "fitted": self.fitted, "residual": self.residuals})
+    lam: float
+    rule: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SplineFit(FittedCurve):
+class SplineFit(curve.FittedCurve):
     """A penalized spline, as `fit_spline` returns it.
 
     Attributes
@@ -76,6 +70,8 @@ class SplineFit(FittedCurve):
         Sorted, in x's units. A knot that stands m times has 1/m of the penalty.
     lam : float
         The smoothing parameter, for x mapped to [0, 1].
+    degree : int
+        The degree asked for, or a lower one if a default fit of that degree would have swung.
     gcv_curve : GcvCurve
         GCV and df along log10 λ for these knots, the best λ, and whether that lies at an end of the range.
     """
@@ -86,16 +82,30 @@ class SplineFit(FittedCurve):
     lam: float
     gcv_curve: GcvCurve
     solver: RidgeSolver
+    choice: Choice | None
 
     @classmethod
     def from_solver(cls, points: Scatter, knots: Floats, degree: int, solver: RidgeSolver) -> SplineFit:
         """Return the fit at GCV's λ, given the `spline_solver` of these knots."""
         curve = solver.gcv_curve()
-        return cls(points, knots, degree, curve.best_lam, curve, solver)
+        return cls(points, knots, degree, curve.best_lam, curve, solver, Choice(curve.best_lam, "gcv"))
 
-    def with_lam(self, lam: float | None) -> SplineFit:
-        """Return this fit at another λ (None: GCV's choice), without going back to the data."""
-        lam = self.gcv_curve.best_lam if lam is None else as_lam(lam)
+    @property
+    def chosen_by(self) -> str:
+        """How λ was chosen: "gcv", "reml", "steadiness" (raised until the curve did not swing) or "hand"."""
+        return self.choice.rule if self.choice and self.choice.lam == self.lam else "hand"
+
+    def with_lam(self, lam: Lam) -> SplineFit:
+        """Return this fit at another λ, or at "gcv"'s, without going back to the data.
+
+        None goes back to the λ that was chosen for this fit or, if none was, to the default for its knots.
+        """
+        if lam is None:
+            return self.chosen(*self.choice) if self.choice else safe_on_its_knots(self.with_lam("gcv"))
+        if isinstance(lam, str):
+            check_choice(lam, "lam", ("gcv",))
+            return self.chosen(self.gcv_curve.best_lam, lam)
+        lam = as_lam(lam)
         if lam == 0 and self.solver.rank >= self.points.n:
             raise InputError(
                 "With lam=0 this spline passes through all {count} points. Use fewer knots or raise lam.",
@@ -103,9 +113,19 @@ class SplineFit(FittedCurve):
             )
         return self if lam == self.lam else replace(self, lam=lam)
 
-    def with_knots(self, knots: ArrayLike | None, *, lam: float | None = None) -> SplineFit:
-        """Refit the same points with other knots (None: the fixed rule); quick at any n."""
-        return fit_points(self.points, knots, self.degree).with_lam(lam)
+    def with_knots(self, knots: Knots, *, lam: Lam = None) -> SplineFit:
+        """Refit the same points with other `knots`, as `fit_spline` takes them; quick at any n."""
+        return fit_as_asked(self.points, knots, self.degree, lam)
+
+    def refit(self, knots: Floats, degree: int) -> SplineFit:
+        return fit_points(self.points, knots, degree)
+
+    def by_likelihood(self) -> SplineFit:
+        return self.chosen(self.solver.likeliest_lam(), "reml")
+
+    def chosen(self, lam: float, rule: str) -> SplineFit:
+        choice = Choice(lam, rule)
+        return self if (lam, choice) == (self.lam, self.choice) else replace(self, lam=lam, choice=choice)
 
     @property
     def df(self) -> float:
@@ -129,8 +149,15 @@ class SplineFit(FittedCurve):
     @cached_property
     def correlation(self) -> float:
         """Pearson's correlation of the fitted values with y; 0 if either is constant."""
-        penalty = self.lam * self.solver.roughness(self.lam)
-        return float(correlation(self.points.total_squares, self.sse, self.sse + penalty))
+        return self.score("correlation")
+
+    def score(self, criterion: str) -> float:
+        """Return the fit's "correlation", "aic", "bic" or "gcv"."""
+        check_choice(criterion, "criterion", KNOT_CRITERIA)
+        df, sse = self.solver.df_and_sse(self.lam)
+        return float(
+            score(criterion, self.points, Trials(df, sse, sse + self.lam * self.solver.roughness(self.lam)))
+        )
 
     @property
     def sigma(self) -> float:
@@ -144,23 +171,44 @@ class SplineFit(FittedCurve):
         return coefficients @ basis(self.points.to_unit(x)).T + self.points.y_mean
 
     def standard_errors(self, x: ArrayLike | None = None) -> Floats:
-        """Return the Bayesian standard error of the curve at `x` (None: the data), as mgcv's `se.fit`."""
-        u = self.points.to_unit(self.x if x is None else as_vector(x, "x"))
-        basis, scale = self._basis
-        root = scale[:, None] * self.solver.covariance_root(self.lam)
-        chunks = np.array_split(u, len(u) // _CHUNK + 1)
-        return self.sigma * np.concatenate([np.linalg.norm(basis(chunk) @ root, axis=1) for chunk in chunks])
+        """Return the Bayesian standard error at `x` (None: the data), as mgcv's `se.fit`.
 
-    def band(self, x: ArrayLike | None = None, *, level: float = 0.95) -> tuple[Floats, Floats]:
-        """Return the lower and upper pointwise band at `x` (None: the data).
-
-        It takes the knots and λ as given, so it is too narrow for knots that a search chose.
+        It takes the knots and λ as given and the noise as independent, which `band` does not.
         """
-        if not 0 < level < 1:
-            raise InputError("level is {value}; it must lie between 0 and 1, such as 0.95.", value=level)
-        centre = self.fitted if x is None else self.predict(x)
-        half = NormalDist().inv_cdf((1 + level) / 2) * self.standard_errors(x)
-        return centre - half, centre + half
+        u = self.points.unit_places(self.x if x is None else x)
+        chunks = np.array_split(u, len(u) // _CHUNK + 1)
+        return np.sqrt(np.concatenate([self.with_variance(chunk)[1] for chunk in chunks]))
+
+    def with_variance(self, u: Floats) -> tuple[Floats, Floats]:
+        """Return the curve at each u, and its squared `standard_errors`."""
+        basis, scale = self._basis
+        spread = basis.continued(u) @ (scale[:, None] * self.solver.covariance_root(self.lam))
+        return self._along(u), self.sigma**2 * np.einsum("ij,ij->i", spread, spread)
+
+    @cached_property
+    def sorted_residuals(self) -> Floats:
+        """The residuals in order of x."""
+        return self.points.sorted.y - self._inside(self.points.sorted.u, 0)
+
+    @cached_property
+    def fitted(self) -> Floats:
+        """The curve at the data, (n,), in input order."""
+        residuals = np.empty(self.points.n)
+        residuals[self.points.order] = self.sorted_residuals
+        return frozen(self.y - residuals)
+
+    def _inside(self, u: Floats, derivative: int) -> Floats:
+        return evaluate_pieces(*self._pieces, u, derivative)
+
+    def _variance(self, u: Floats) -> Floats:
+        return self.with_variance(u)[1]
+
+    def _noise_variance(self, u: Floats) -> Floats:
+        return np.full(len(u), self.sigma**2)
+
+    @property
+    def _error_df(self) -> float:
+        return math.inf
 
     def __repr__(self) -> str:
         return (
@@ -187,36 +235,57 @@ class SplineFit(FittedCurve):
 
 
 def fit_spline(
-    x: ArrayLike, y: ArrayLike, knots: ArrayLike | None = None, degree: int = 3, lam: float | None = None
+    x: ArrayLike, y: ArrayLike, knots: Knots = None, degree: int = 3, lam: Lam = None
 ) -> SplineFit:
-    """Fit a penalized spline.
+    """Fit a penalized spline. `knots="fixed", lam="gcv"` is the published recipe.
+
+    The default is that recipe wherever it is sound. Where it would swing between the points, interpolate
+    them or miss their detail, it takes another λ, a lower degree or, unless they are given, other knots.
 
     Parameters
     ----------
     x, y : (n,) array_like
-        The points, in any order. x may have ties.
-    knots : (K,) array_like, optional
-        Up to 500 positions strictly inside the range of x. By default, `fixed_knots(x)`.
+        The points, in any order. x may have ties, and may be dates.
+    knots : int, (K,) array_like or "fixed", optional
+        A number of knots to spread evenly, up to 500 positions strictly inside the range of x, or
+        `fixed_knots(x)`. With a `lam`, the default is "fixed".
     degree : {1, 2, 3}
-    lam : float, optional
-        The weight of the squared knot coefficients, for x mapped to [0, 1]. By default GCV chooses it.
+    lam : float or "gcv", optional
+        The weight of the squared knot coefficients, for x mapped to [0, 1].
     """
-    return fit_points(Scatter(x, y), knots, degree).with_lam(lam)
+    return fit_as_asked(Scatter(x, y), knots, degree, lam)
 
 
 def fixed_knots(x: ArrayLike) -> Floats:
     """Return the fixed rule's K = min(⌊distinct x / 4⌋, 35) knots, at the quantiles (k + 1)/(K + 2)."""
-    return _fixed_rule(distinct_values(np.sort(as_vector(x, "x"))))
+    return _fixed_rule(distinct_values(np.sort(np.asarray(as_axis(x, "x")))))
 
 
-def fit_points(points: Scatter, knots: ArrayLike | None, degree: int) -> SplineFit:
+def fit_as_asked(points: Scatter, knots: Knots, degree: int, lam: Lam) -> SplineFit:
+    """Return `fit_spline` of checked points."""
+    fit = fit_points(points, knots, degree)
+    if lam is None:
+        return safe_fit(fit) if knots is None else safe_on_its_knots(fit)
+    return fit.with_lam(lam) if isinstance(lam, str) else replace(fit.with_lam(lam), choice=None)
+
+
+def fit_points(points: Scatter, knots: Knots, degree: int) -> SplineFit:
     """Fit checked points at GCV's λ."""
-    degree = as_degree(degree, points)
-    knots = _fixed_rule(points.distinct) if knots is None else points.as_knots(knots)
+    degree, knots = as_degree(degree, points), _as_knots(knots, points)
     distinct, repeats = np.unique(knots, return_counts=True)
     basis = power_basis(points, distinct, degree)
     solver = spline_solver(basis.system(points.rows(basis.knots)), degree, repeats, points.n)
     return SplineFit.from_solver(points, knots, degree, solver)
+
+
+def _as_knots(knots: Knots, points: Scatter) -> Floats:
+    if knots is None or (isinstance(knots, str) and knots == "fixed"):
+        return _fixed_rule(points.distinct)
+    if isinstance(knots, Integral):
+        return points.evenly(as_count(knots, "knots", 0, MAX_KNOTS))
+    if isinstance(knots, str) and points.start is None:
+        check_choice(knots, "knots", ("fixed",))
+    return points.as_knots(knots)
 
 
 def power_basis(points: Scatter, knots: Floats, degree: int) -> PowerBasis:
@@ -233,13 +302,6 @@ def knot_columns(system: Floats, degree: int, repeats: Indices) -> Floats:
     used = repeats.nonzero()[0]
     # m equal columns under a ridge penalty act as one column times √m.
     return system[:, degree + 1 + used] * np.sqrt(repeats[used])
-
-
-def correlation(total: float, sse: ArrayLike, y_dot_residual: ArrayLike) -> Floats:
-    """Return the correlation of y with its fit, from y's total squares, the SSE and y'(y - fit)."""
-    covariance = total - np.asarray(y_dot_residual)
-    spread = np.sqrt(np.maximum(2 * covariance - total + sse, 0)) * math.sqrt(total)
-    return (covariance / np.where(spread > 1e-7 * total, spread, np.inf)).clip(0, 1)
 
 
 def as_degree(value: int, points: Scatter) -> int:

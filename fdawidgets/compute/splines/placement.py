@@ -8,10 +8,10 @@ import numpy as np
 
 from fdawidgets.compute.solver import RidgeSolver, gcv
 from fdawidgets.compute.splines.candidates import Candidates, Trials
+from fdawidgets.compute.splines.criteria import score
 from fdawidgets.compute.splines.fit import (
     KNOT_CHARGE,
     SplineFit,
-    correlation,
     knot_columns,
     power_basis,
     spline_solver,
@@ -63,17 +63,23 @@ class Placement:
     def _candidates(self) -> Candidates:
         return Candidates(self._solver, self._columns)
 
-    def correlations(self) -> Floats:
-        """Return the fit's correlation with y, with one more knot at each candidate."""
-        trials = self._candidates.added()
-        return correlation(self._points.total_squares, trials.sse, trials.y_dot_residual)[self.offered]
+    def take_back(self, place: int) -> None:
+        """Undo `add`, to be followed by another."""
+        self.repeats[place] -= 1
+
+    def scores(self, criterion: str) -> Floats:
+        """Return the fit's `criterion`, with one more knot at each candidate."""
+        return score(criterion, self._points, self._candidates.added())[self.offered]
 
     def charged_scores(self) -> Floats:
         """Return the charged GCV with one more knot at each candidate; infinite where one stands."""
         return self._charged(self._candidates.added(), self.repeats)[self.offered]
 
-    def settle(self, waiting: list[int]) -> None:
-        """Move each waiting knot to its best place at the present λ, then its new neighbours to theirs."""
+    def settle(self, waiting: list[int], newest: int) -> int:
+        """Move each waiting knot to its best place at the present λ, then its new neighbours to theirs.
+
+        Return where the knot that stood at `newest` has ended up.
+        """
         lam, visits = self.fit.lam, _VISITS_PER_KNOT * len(waiting)
         while waiting and visits:
             # The best places hold until a knot moves.
@@ -85,8 +91,10 @@ class Placement:
                     after = others.searchsorted(best)
                     neighbours = others[max(after - 1, 0) : after + 1].tolist()
                     waiting += [knot for knot in neighbours if knot not in waiting]
+                    newest = best if place == newest else newest
                     self.add(best)
                     break
+        return newest
 
     def _best_places(self, knots: Indices, lam: float) -> Indices:
         """Return where each of `knots` would go if it alone could move. In a tie it stays."""

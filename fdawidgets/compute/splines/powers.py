@@ -37,6 +37,18 @@ class PowerBasis:
             truncated *= distances
         return np.concatenate([np.vander(u - self.middle, self.degree + 1, increasing=True), truncated], 1)
 
+    def continued(self, u: Floats) -> Floats:
+        """Return each function at each u, continued along its tangent past 0 and 1."""
+        inside = u.clip(0, 1)
+        values, past = self(inside), u - inside
+        if past.any():
+            distances, slopes = self._sides(np.array([0.0, 1.0]))
+            powers = np.arange(self.degree + 1)
+            polynomial = powers * (np.array([[0], [1]]) - self.middle) ** np.maximum(powers - 1, 0)
+            slopes = np.hstack([polynomial, self.degree * slopes * distances ** (self.degree - 1)])
+            values += past[:, None] * slopes[(past > 0).astype(int)]
+        return values
+
     def _sides(self, u: Floats) -> tuple[Floats, Floats]:
         """Return u less each knot, and 1 where that knot's power is kept just right of u, else 0."""
         distances = u[:, None] - self.knots

@@ -15,6 +15,7 @@ from fdawidgets.core.messages import InputError
 
 MAX_DEGREE = 3
 MAX_KNOTS = 500
+_WIDEST_GAPS = 30
 _NODES = MAX_DEGREE + 1
 # Below this many rows, condensing them costs more than it saves.
 _FEW_ROWS = 400
@@ -43,7 +44,7 @@ class Scatter:
                 x_count=self.n,
                 y_count=len(self.y),
             )
-        order = np.argsort(np.asarray(self.x))
+        self.order = order = np.argsort(np.asarray(self.x))
         sorted_x = np.asarray(self.x)[order]
         self.distinct = distinct_values(sorted_x)
         self.low, self.high = self.distinct[[0, -1]].tolist()
@@ -53,7 +54,7 @@ class Scatter:
         mean = shifted.mean()
         self.y_mean, centred = float(self.y[0] + mean), shifted - mean
         self.total_squares = float(centred @ centred)
-        self._points = Rows(self.to_unit(sorted_x), np.ones(self.n), centred, 0.0)
+        self.sorted = Rows(self.to_unit(sorted_x), np.ones(self.n), centred, 0.0)
 
     def to_unit(self, x: Floats) -> Floats:
         return (x - self.low) / (self.high - self.low)
@@ -85,12 +86,40 @@ class Scatter:
             )
         return frozen(knots)
 
+    def evenly(self, count: int) -> Floats:
+        """Return `count` evenly spaced positions inside the range of x."""
+        return self._inner(np.linspace(self.low, self.high, count + 2))
+
+    def spread(self, count: int) -> Floats:
+        """Return `count` positions, half by length and half by rank: no cluster or thin tail goes without."""
+        progress = (self.to_unit(self.distinct) + np.linspace(0, 1, len(self.distinct))) / 2
+        return self._inner(np.interp(np.arange(1, count + 1) / (count + 1), progress, self.distinct))
+
+    def nearest_inner(self, places: Floats) -> Floats:
+        """Return the distinct x, other than the first and last, that are nearest to some of `places`."""
+        ranks = np.interp(places, self.distinct, np.arange(len(self.distinct))).round().astype(int)
+        return self._inner(self.distinct[np.unique(ranks)])
+
+    def _inner(self, places: Floats) -> Floats:
+        return frozen(places[(places > self.low) & (places < self.high)])
+
+    @cached_property
+    def widest_gaps(self) -> tuple[Floats, Floats]:
+        """Where the widest gaps between neighbouring u start, and their widths."""
+        widths = (self.distinct[1:] - self.distinct[:-1]) / (self.high - self.low)
+        widest = widths.argpartition(-min(_WIDEST_GAPS, len(widths)))[-_WIDEST_GAPS:]
+        return self.to_unit(self.distinct[widest]), widths[widest]
+
+    @cached_property
+    def widest_gap(self) -> float:
+        return float((self.distinct[1:] - self.distinct[:-1]).max()) / (self.high - self.low)
+
     def rows(self, breaks: Floats) -> Rows:
         """Return rows that give the points' own sum of squares for every piecewise cubic on `breaks`.
 
         After the first call this takes time in proportion to √n, so a knot can be dragged at any n.
         """
-        rows = self._points
+        rows = self.sorted
         if self.n > _FEW_ROWS**2 // 8:
             rows = self._open_blocks(breaks)
         if len(rows.u) > max(_FEW_ROWS, _NODES * len(breaks)):
@@ -101,18 +130,18 @@ class Scatter:
     @cached_property
     def _blocks(self) -> tuple[Indices, Rows, Floats]:
         edges = np.append(np.arange(0, self.n, math.isqrt(self.n) // 2), self.n)
-        return edges, *_condense(self._points, edges[:-1])
+        return edges, *_condense(self.sorted, edges[:-1])
 
     def _open_blocks(self, breaks: Floats) -> Rows:
         """Return the condensed blocks, with the points themselves in each block that a break cuts."""
         edges, blocks, leftovers = self._blocks
         whole = np.ones(len(leftovers), dtype=bool)
-        whole[np.searchsorted(edges[1:-1], np.searchsorted(self._points.u, breaks), side="right")] = False
+        whole[np.searchsorted(edges[1:-1], np.searchsorted(self.sorted.u, breaks), side="right")] = False
         kept = np.repeat(whole, _NODES)
         opened = [slice(edges[block], edges[block + 1]) for block in np.flatnonzero(~whole)]
         u, scale, y = (
             np.concatenate([condensed[kept], *(raw[block] for block in opened)])
-            for condensed, raw in zip(blocks[:3], self._points[:3], strict=True)
+            for condensed, raw in zip(blocks[:3], self.sorted[:3], strict=True)
         )
         order = np.argsort(u, kind="stable")
         return Rows(u[order], scale[order], y[order], float(leftovers @ whole))

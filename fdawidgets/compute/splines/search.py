@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fdawidgets.compute.splines.averaging import AveragedSpline, generate_average
-from fdawidgets.compute.splines.fit import SplineFit, as_degree, fit_points
+from fdawidgets.compute.splines.criteria import KNOT_CRITERIA, cost
+from fdawidgets.compute.splines.fit import Knots, Lam, SplineFit, as_degree, fit_as_asked
+from fdawidgets.compute.splines.guard import safe_search_fit
 from fdawidgets.compute.splines.placement import TIE, Placement, first_lowest
 from fdawidgets.compute.splines.scatter import MAX_KNOTS, Scatter
 from fdawidgets.core.checks import Floats, Seed, as_count, as_seed, check_choice, frozen
@@ -25,6 +28,8 @@ KNOT_METHODS = ("greedy", "adaptive")
 _CANDIDATES = 99
 _STEPS = 100
 _PATIENCE = 5
+# A winner whose own fit scores further than this from its estimate is ranked again.
+_AGREEMENT = 1e-4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,9 +41,12 @@ class KnotStep:
     fit : SplineFit
         The spline on this step's knots, at GCV's λ.
     score : float
-        The fit's correlation with y (greedy; higher wins) or its charged GCV (adaptive; lower wins).
+        The fit's criterion (greedy) or its charged GCV (adaptive). The highest correlation wins, or the
+        lowest of any other score.
     winner : float or None
         The candidate that this step took; None at the start.
+    placed : float or None
+        Where that knot stands at the end of the step, after the adaptive search has moved the knots.
     candidates, scores : (C,) arrays
         Each candidate, and the score with it added to the knots of the step before; empty at the start.
         In the adaptive search a candidate that is already a knot scores infinity.
@@ -47,6 +55,7 @@ class KnotStep:
     fit: SplineFit
     score: float
     winner: float | None
+    placed: float | None
     candidates: Floats
     scores: Floats
 
@@ -82,35 +91,40 @@ class KnotSearch:
         method: str = "adaptive",
         degree: int = 3,
         candidates: ArrayLike | None = None,
+        *,
+        criterion: str = "correlation",
     ) -> None:
         check_choice(method, "method", KNOT_METHODS)
-        self.method = method
+        check_choice(criterion, "criterion", KNOT_CRITERIA)
+        if method != "greedy" and criterion != "correlation":
+            raise InputError("Only the greedy search takes a criterion; the adaptive one has its own.")
+        self.method, self.criterion = method, criterion
         self.points = Scatter(x, y)
         self.degree = as_degree(degree, self.points)
         self.candidates = frozen(np.unique(self._place(_CANDIDATES if candidates is None else candidates)))
         if not len(self.candidates):
             raise InputError("candidates is empty; give at least one position, or a count.")
 
-    def fit(self, knots: ArrayLike | None = None, *, lam: float | None = None) -> SplineFit:
-        """Return `fit_spline` of these points (None: the fixed rule); quick at any n."""
-        return fit_points(self.points, knots, self.degree).with_lam(lam)
+    def fit(self, knots: Knots = None, *, lam: Lam = None) -> SplineFit:
+        """Return `fit_spline` of these points; quick at any n."""
+        return fit_as_asked(self.points, knots, self.degree, lam)
 
-    def start(self, knots: ArrayLike = ()) -> KnotStep:
-        """Return the state before any step: `knots` fitted and scored, with no winner."""
-        fit = self.fit(knots)
-        return KnotStep(fit, self._score(fit), None, np.empty(0), np.empty(0))
+    def start(self, knots: Knots = ()) -> KnotStep:
+        """Return the state before any step: `knots` fitted at GCV's λ and scored, with no winner."""
+        fit = self.fit(knots, lam="gcv")
+        return KnotStep(fit, self._score(fit), None, None, np.empty(0), np.empty(0))
 
-    def steps(self, knots: ArrayLike = (), *, max_steps: int | None = None) -> Iterator[KnotStep]:
+    def steps(self, knots: Knots = (), *, max_steps: int | None = None) -> Iterator[KnotStep]:
         """Yield the steps that follow `start(knots)`, each with one more knot, until the method stops."""
         return self._steps(self.start(knots), max_steps)
 
     def final(self, path: Sequence[KnotStep]) -> SplineFit:
         """Return the method's answer after `path`, the start and its steps, as `KnotSelection.final`."""
         if self.method == "adaptive":
-            return path[stopping_step(path)].fit
+            return safe_search_fit(path[stopping_step(path)].fit, self.fit("fixed", lam="gcv"))
         last = path[-1].fit
         distinct = np.unique(last.knots)
-        return last if len(distinct) == len(last.knots) else self.fit(distinct)
+        return last if len(distinct) == len(last.knots) else self.fit(distinct, lam="gcv")
 
     def average(self, *, seed: Seed = 0) -> AveragedSpline:
         """Return the mean of many plausible splines with knots among the candidates. It needs no steps."""
@@ -125,35 +139,47 @@ class KnotSearch:
         placement = Placement(self.points, self.degree, self.candidates, start.knots)
         greedy, best, idle = self.method == "greedy", start.score, 0
         for _step in tracked(range(min(count, MAX_KNOTS - len(start.knots)))):
-            scores = frozen(placement.correlations() if greedy else placement.charged_scores())
-            if np.isinf(scores).all():
+            step = self._greedy_step(placement) if greedy else self._adaptive_step(placement)
+            if step is None:
                 return
-            winner = first_lowest(-scores if greedy else scores)
-            earlier = np.arange(len(placement.places)).repeat(placement.repeats)
-            placement.add(int(placement.offered[winner]))
-            if not greedy:
-                placement.settle(earlier.tolist())
-            fit = placement.fit
-            step = KnotStep(fit, self._score(fit), float(self.candidates[winner]), self.candidates, scores)
             yield step
             best, idle = (step.score, 0) if step.score < best * (1 - TIE) else (best, idle + 1)
             if not greedy and idle == _PATIENCE:
                 return
 
+    def _greedy_step(self, placement: Placement) -> KnotStep:
+        scores, n = placement.scores(self.criterion), self.points.n
+        while True:
+            costs = cost(self.criterion, scores, n)
+            winner = first_lowest(costs)
+            placement.add(int(placement.offered[winner]))
+            # Where GCV has two valleys of nearly equal depth, the quick scan may have taken the other one.
+            scores[winner] = self._score(placement.fit)
+            if math.isclose(cost(self.criterion, scores[winner], n), costs[winner], rel_tol=_AGREEMENT):
+                place = float(self.candidates[winner])
+                return KnotStep(
+                    placement.fit, float(scores[winner]), place, place, self.candidates, frozen(scores)
+                )
+            placement.take_back(int(placement.offered[winner]))
+
+    def _adaptive_step(self, placement: Placement) -> KnotStep | None:
+        scores = frozen(placement.charged_scores())
+        if np.isinf(scores).all():
+            return None
+        winner = int(placement.offered[first_lowest(scores)])
+        earlier = np.arange(len(placement.places)).repeat(placement.repeats)
+        placement.add(winner)
+        taken, placed = placement.places[[winner, placement.settle(earlier.tolist(), winner)]].tolist()
+        return KnotStep(placement.fit, self._score(placement.fit), taken, placed, self.candidates, scores)
+
     def _score(self, fit: SplineFit) -> float:
-        return fit.correlation if self.method == "greedy" else fit.charged_gcv
+        return fit.score(self.criterion) if self.method == "greedy" else fit.charged_gcv
 
     def _place(self, candidates: ArrayLike) -> Floats:
         if np.ndim(candidates):
             return self.points.as_knots(candidates, "candidates")
         count = as_count(candidates, "candidates", 1, MAX_KNOTS)
-        distinct = self.points.distinct
-        progress = self.points.to_unit(distinct)
-        if self.method == "adaptive":
-            # Half by length and half by rank, so that neither a cluster nor a thin tail goes without.
-            progress = (progress + np.linspace(0, 1, len(distinct))) / 2
-        places = np.interp(np.arange(1, count + 1) / (count + 1), progress, distinct)
-        return places[(places > self.points.low) & (places < self.points.high)]
+        return self.points.spread(count) if self.method == "adaptive" else self.points.evenly(count)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -163,7 +189,8 @@ class KnotSelection:
     Attributes
     ----------
     final : SplineFit
-        Greedy: the last step's knots without repeats, refitted. Adaptive: the fit of the best step.
+        Greedy: the last step's knots without repeats, refitted. Adaptive: the fit of the best step if it is
+        sound; if it swings, chases a few points or misses detail, a sound spline on knots spread along x.
     start : KnotStep
         The polynomial that the search began with.
     steps : tuple of KnotStep
@@ -186,6 +213,10 @@ class KnotSelection:
         """The mean of many plausible splines, computed on first use."""
         return self.search.average(seed=self.seed)
 
+    def predict(self, x: ArrayLike, derivative: int = 0) -> Floats:
+        """Return `final.predict`."""
+        return self.final.predict(x, derivative)
+
     def to_frame(self) -> pd.DataFrame:
         """Return `steps_frame` of the start and every step."""
         return steps_frame((self.start, *self.steps))
@@ -202,6 +233,8 @@ def select_knots(
     candidates: ArrayLike | None = None,
     max_steps: int | None = None,
     seed: Seed = 0,
+    *,
+    criterion: str = "correlation",
 ) -> KnotSelection:
     """Choose the number and the places of a penalized spline's knots.
 
@@ -219,9 +252,11 @@ def select_knots(
         100 by default.
     seed : int
         For the draws of `.averaged`. The search itself is not random.
+    criterion : {"correlation", "aic", "bic", "gcv"}
+        What the greedy search ranks the candidates by, each at its own λ by GCV.
     """
     seed = as_seed(seed)
-    search = KnotSearch(x, y, method, degree, candidates)
+    search = KnotSearch(x, y, method, degree, candidates, criterion=criterion)
     start = search.start()
     path = (start, *search._steps(start, max_steps))
     return KnotSelection(search.final(path), path[0], path[1:], search, seed)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fdawidgets.compute.splines.fit import FittedCurve, SplineFit
+from fdawidgets.compute.splines.curve import FittedCurve
+from fdawidgets.compute.splines.fit import SplineFit
 from fdawidgets.core.checks import Floats
 
 _MOST_PLACES = 1000

@@ -111,7 +111,8 @@ def test_ties_around_a_line(n):
 def test_exact_polynomials(n, cubic):
     x = wave(n)[0]
     fit = fit_spline(x, np.polyval(cubic, x))
-    np.testing.assert_allclose(fit.predict([-0.1, 0.5, 1.1]), np.polyval(cubic, [-0.1, 0.5, 1.1]), atol=1e-9)
+    grid = np.linspace(x.min(), x.max(), 7)
+    np.testing.assert_allclose(fit.predict(grid), np.polyval(cubic, grid), atol=1e-9)
     assert np.isfinite([fit.df, fit.gcv, fit.lam, fit.correlation, *fit.band()[0]]).all()
     assert fit.gcv_curve.at_end
 
@@ -123,12 +124,17 @@ def test_gcv_finds_a_minimum_far_below_the_spectrum():
     assert fit.sigma < 1e-4
 
 
-def test_end_pieces_continue():
-    fit = fit_spline(*wave(), knots=[0.3, 0.7])
-    for inside, outside in [(np.linspace(0.1, 0.25, 4), -0.05), (np.linspace(0.75, 0.9, 4), 1.05)]:
-        assert fit.predict(outside) == pytest.approx(
-            np.polyval(np.polyfit(inside, fit.predict(inside), 3), outside)
-        )
+@pytest.mark.parametrize("degree", [1, 2, 3])
+def test_the_tangent_continues_past_the_data(degree):
+    x, y = wave()
+    fit = fit_spline(x, y, [0.3, 0.7], degree, "gcv")
+    for end, away in [(x.min(), -1), (x.max(), 1)]:
+        slope = (fit.predict(end) - fit.predict(end - away * 1e-7)) / (away * 1e-7)
+        past = end + away * np.array([0.1, 0.5, 3])
+        assert fit.predict(past) == pytest.approx(fit.predict(end) + slope * (past - end), rel=1e-4)
+        assert fit.predict(past, 1) == pytest.approx(slope, rel=1e-4)
+        assert not fit.predict(past, 2).any()
+        assert (np.diff(fit.standard_errors(past)) > 0).all()
 
 
 def test_other_lam_and_other_knots_equal_a_fresh_fit():

@@ -1,0 +1,147 @@
+"""Keep the textbook spline where it is sound, and find the nearest sound one where it is not.
+
+Every answer is itself a textbook spline: only its λ, its knots or its degree differ.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fdawidgets.compute.solver import gcv
+from fdawidgets.compute.splines.detail import knots_needed, leaves_pattern
+from fdawidgets.core.checks import Floats
+
+if TYPE_CHECKING:
+    from fdawidgets.compute.splines.fit import SplineFit
+
+_ACROSS_GAP = np.array([0, 0.25, 0.5, 0.75, 1])
+# The most that a gap may hold, in variances of y: squared distance from the chord, and added variance.
+_MOST_SWING, _MOST_DOUBT = 1.0, 0.25
+# A gap narrower than this share of the range per degree of freedom has no room for a swing.
+_NARROW_GAP = 0.75
+# How far a fit may lie from the cautious one, in squared standard errors of the latter.
+_MOST_STRAY = 1.5
+_CLEAR_GAIN = 2.0  # in standard errors
+_FLATTERY = 0.5  # in degrees of freedom a knot
+_MOST_STRAY_BETWEEN = 0.5
+_ACROSS_RANGE = np.linspace(0, 1, 201)
+
+
+def safe_fit(textbook: SplineFit) -> SplineFit:
+    """Return the fixed rule's fit at GCV's λ if it is sound, or else a sound spline of the same points."""
+    has_spare_knots = textbook.df < 0.75 * textbook.solver.rank
+    if has_spare_knots and _is_well_supported(textbook) and not leaves_pattern(textbook):
+        return textbook
+    if _is_exact(textbook):
+        return textbook
+    judge = _Judge(textbook)
+    return textbook if judge.accepts(textbook) else judge.first_sound(judge.smooth_fits())
+
+
+def safe_search_fit(searched: SplineFit, textbook: SplineFit) -> SplineFit:
+    """Return a search's best fit if it is sound and its knots earn their place, or else a sound spline."""
+    if _is_exact(searched):
+        return searched
+    judge = _Judge(textbook)
+    fits, count = judge.smooth_fits(), len(searched.knots)
+    # A search always flatters its own fit's GCV a little.
+    fair_gcv = float(gcv(searched.sse, searched.df + _FLATTERY * count, searched.points.n))
+    fits.insert(sum(fit.gcv < fair_gcv for fit in fits) if count else 0, searched)
+    return judge.first_sound(fits)
+
+
+def safe_on_its_knots(fit: SplineFit) -> SplineFit:
+    """Return `fit`, which is at GCV's λ, or the first steadier spline on its knots that does not swing."""
+    if _is_well_supported(fit) or _is_exact(fit):
+        return fit
+    for steadier in _steadier(fit):
+        if not _interpolates(steadier) and not swings(steadier):
+            break
+    return steadier
+
+
+def swings(fit: SplineFit) -> bool:
+    """Return whether, in some gap, the curve leaves its chord or is in doubt by as much as y varies."""
+    points = fit.points
+    left, width = points.widest_gaps
+    u = (left + width * _ACROSS_GAP[:, None]).ravel()
+    curve, variance = (values.reshape(len(_ACROSS_GAP), -1) for values in fit.with_variance(u))
+    swing = curve - curve[0] - (curve[-1] - curve[0]) * _ACROSS_GAP[:, None]
+    doubt = variance - np.maximum(variance[0], variance[-1])
+    spread = points.total_squares / points.n
+    return bool((swing**2).max() > _MOST_SWING * spread or doubt.max() > _MOST_DOUBT * spread)
+
+
+def _is_exact(fit: SplineFit) -> bool:
+    """Whether the points lie on the fit's polynomial."""
+    return fit.sse == 0 and fit.df < fit.points.n - 0.5
+
+
+def _interpolates(fit: SplineFit) -> bool:
+    return fit.df > max(fit.points.n / 2 + 1, fit.points.n - 15)
+
+
+def _is_well_supported(fit: SplineFit) -> bool:
+    """A quick test that spares most fits the others."""
+    return fit.df < fit.points.n / 4 and fit.df * fit.points.widest_gap < _NARROW_GAP
+
+
+def _steadier(fit: SplineFit) -> Iterator[SplineFit]:
+    """Yield splines on the same knots, from `fit` itself to a straight line."""
+    yield fit
+    for degree in range(fit.degree, 0, -1):
+        fit = (fit if degree == fit.degree else fit.refit(fit.knots, degree)).by_likelihood()
+        yield fit
+    for log_lam in np.arange(math.log10(fit.lam), fit.gcv_curve.log_lams[-1], 0.5)[1:]:
+        yield fit.chosen(10**log_lam, "steadiness")
+
+
+def _cautious_fit(textbook: SplineFit, knots: Floats) -> SplineFit:
+    """Return a broken line on `knots` or, if even that swings, one that bends only at the data."""
+    points, rounded = textbook.points, textbook.refit(knots, 1).by_likelihood()
+    if not swings(rounded):
+        return rounded
+    return textbook.refit(points.nearest_inner(points.spread(2 * len(knots))), 1).by_likelihood()
+
+
+class _Judge:
+    """A fit may differ from the cautious one by that one's error, or by what the points clearly show."""
+
+    def __init__(self, textbook: SplineFit) -> None:
+        points, count = textbook.points, knots_needed(textbook)
+        self._textbook, self._knots = textbook, points.spread(count)
+        cautious = _cautious_fit(textbook, self._knots)
+        ranks = (_ACROSS_RANGE * (len(points.distinct) - 1)).round().astype(int)
+        self._u = np.append(points.to_unit(points.distinct[ranks]), _ACROSS_RANGE)
+        self._cautious, (self._curve, variance) = cautious, cautious.with_variance(self._u)
+        self._variances = variance.reshape(2, -1).mean(axis=1)
+
+    def smooth_fits(self) -> list[SplineFit]:
+        """Return the splines of degree 2 and up on the cautious fit's knots, by rising GCV."""
+        degrees = range(self._textbook.degree, 1, -1)
+        fits = [self._textbook.refit(self._knots, degree).by_likelihood() for degree in degrees]
+        return sorted(fits, key=lambda fit: fit.gcv)
+
+    def first_sound(self, fits: Iterable[SplineFit]) -> SplineFit:
+        return next(filter(self.accepts, fits), self._cautious)
+
+    def accepts(self, fit: SplineFit) -> bool:
+        at_data, across = ((fit._along(self._u) - self._curve) ** 2).reshape(2, -1).mean(axis=1)
+        if across > 2 * at_data + _MOST_STRAY_BETWEEN * self._variances[1] or swings(fit):
+            return False
+        return (
+            at_data <= _MOST_STRAY * self._variances[0] and not _interpolates(fit)
+        ) or self._clearly_gains(fit)
+
+    def _clearly_gains(self, fit: SplineFit) -> bool:
+        """Whether `fit` predicts better by more than a few points could account for."""
+        gains = _held_out_squares(self._cautious) - _held_out_squares(fit)
+        return bool(gains.sum() > _CLEAR_GAIN * math.sqrt(gains @ gains))
+
+
+def _held_out_squares(fit: SplineFit) -> Floats:
+    return (fit.sorted_residuals / max(1 - fit.df / fit.points.n, 1e-9)) ** 2
