@@ -1,6 +1,7 @@
 """Curves through points: the penalized spline, the knot searches and the recommended fit."""
 
-from fdawidgets.compute.splines.averaging import AveragedSpline
+from fdawidgets.compute.splines.averaging import AveragedSpline, fit_curve
+from fdawidgets.compute.splines.findings import Findings
 from fdawidgets.compute.splines.fit import SplineFit, fit_spline, fixed_knots
 from fdawidgets.compute.splines.search import (
     KNOT_METHODS,
@@ -16,10 +17,12 @@ from fdawidgets.compute.splines.truth import true_error, truly_best_lam
 __all__ = [
     "KNOT_METHODS",
     "AveragedSpline",
+    "Findings",
     "KnotSearch",
     "KnotSelection",
     "KnotStep",
     "SplineFit",
+    "fit_curve",
     "fit_spline",
     "fixed_knots",
     "select_knots",

@@ -1,127 +1,215 @@
-"""Treat the knots as random: draw many plausible sets and average their splines."""
+"""The recommended fit: the mean of many splines, each weighed by how well it explains the points."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Generator
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from fdawidgets.compute.solver import RidgeSolver
-from fdawidgets.compute.splines.fit import FittedCurve, fit_points, power_basis
-from fdawidgets.compute.splines.knot_chain import LEAST_RIDGE, KnotChain
-from fdawidgets.compute.splines.powers import PowerBasis
+from fdawidgets.compute.splines.curve import FittedCurve
+from fdawidgets.compute.splines.findings import Findings, count_cycles, find
+from fdawidgets.compute.splines.posterior.inference import Posterior, infer
+from fdawidgets.compute.splines.posterior.readings import Readings
 from fdawidgets.compute.splines.scatter import Scatter
-from fdawidgets.core.checks import Floats, frozen
+from fdawidgets.core.checks import Floats, Indices, Seed, as_seed, as_vector, frozen
+from fdawidgets.core.dates import counted_from
+from fdawidgets.core.messages import InputError
+from fdawidgets.core.progress import complete
 
-_SETTLING, _WARM_UP, _ROUNDS = 20, 15, 85
-# A bump's knots stand this many candidates apart.
-_BUMP_STRIDES = (1, 2, 3, 5, 8, 13)
-# A feature's prior height, in standard deviations of y. A kink gains it over `_KINK_RUN` candidates.
-_HEIGHTS = np.array([[0.3], [1], [3]])
-_KINK_RUN = 8
+_CELLS = 99
+# The standard deviation, in cells, over which each point's share of the freedom is spread.
+_BLUR = 1.5
+# A weight below this share of the largest counts as 0.
+_LEAST_WEIGHT = 1e-30
+# The share of the range, at each end, that tells how the curve may go on.
+_END = 0.25
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class AveragedSpline(FittedCurve):
-    """The mean of many splines, each drawn with its posterior probability.
-
-    Each is a penalized spline on all the candidates, whose penalty changes along x, plus a few jumps, kinks
-    and bumps with knots of their own.
+    """The result of `fit_curve`.
 
     Attributes
     ----------
-    candidates, shares : (C,) arrays
-        Each candidate, and the share of the draws that put a knot there. A penalized knot counts only as the
-        part of a degree of freedom that it uses, so the shares add up to the effective number of knots.
+    df : float
+        The effective degrees of freedom.
+    found : Findings
+        Unequal spread, correlation, outliers, jumps and so on; `found.sentences()` says them in words.
+    candidates, shares : (99,) arrays
+        Evenly spaced places, and the degrees of freedom beyond a line's two that the curve spends near each.
     """
 
-    points: Scatter
-    candidates: Floats
-    shares: Floats
-    taylor: Floats
+    def __init__(self, given: Scatter, points: Scatter, rows: Indices, posterior: Posterior) -> None:
+        # `points` are the `rows` of `given` that have any weight.
+        self._given, self.points, self._rows, self._posterior = given, points, rows, posterior
+        self._readings, self._summary = posterior.model.readings, posterior.summary
+        self.df = self._summary.df
 
     @property
-    def _pieces(self) -> tuple[Floats, Floats]:
-        return self.taylor, self.points.to_unit(self.candidates)
+    def x(self) -> Floats:
+        return self._given.x
+
+    @property
+    def y(self) -> Floats:
+        return self._given.y
+
+    @cached_property
+    def found(self) -> Findings:
+        return find(self._posterior, self.points, self._rows)
+
+    @cached_property
+    def candidates(self) -> Floats:
+        places = self.points.low + (self.points.high - self.points.low) * (np.arange(_CELLS) + 0.5) / _CELLS
+        return counted_from(frozen(places), self.points.start)
+
+    @cached_property
+    def shares(self) -> Floats:
+        model, summary = self._posterior.model, self._summary
+        u, weights = model.groups.u, model.group_weights
+        leverages = weights * summary.variance_within(u)
+        leverages *= self.df / (leverages.sum() or 1)
+        centred = u - np.average(u, weights=weights)
+        leverages -= weights * (1 / weights.sum() + centred**2 / (weights @ centred**2))
+        # A point's share covers the stretch to which it is nearest, and is then blurred.
+        edges = np.concatenate([[0], (u[1:] + u[:-1]) / 2, [1]])
+        cells = np.diff(
+            np.interp(np.linspace(0, 1, _CELLS + 1), edges, np.append(0, leverages.clip(0).cumsum()))
+        )
+        blur = np.exp(-((np.subtract.outer(*[np.arange(_CELLS)] * 2) / _BLUR) ** 2) / 2)
+        shares = blur @ cells / blur.sum(axis=1)
+        return frozen(shares * max(self.df - 2, 0) / (shares.sum() or 1))
 
     def __repr__(self) -> str:
-        return f"AveragedSpline(n={self.points.n}, effective knots={self.shares.sum():.1f})"
+        return f"AveragedSpline(n={len(self.x)}, df={self.df:.1f})"
+
+    def _inside(self, u: Floats, derivative: int) -> Floats:
+        values = self._readings.scale * self._summary.mean(u, derivative)
+        return values if derivative else values + (self._readings.centre - self.points.y_mean)
+
+    def _variance(self, u: Floats) -> Floats:
+        inside = u.clip(0, 1)
+        variances = self._summary.variance_within(inside) + self._summary.doubt(inside)
+        for end, past in enumerate((-u, u - 1)):
+            if (beyond := past > 0).any():
+                variances[beyond] += self._straying(end, past[beyond], variances[beyond])
+        return self._readings.scale**2 * variances
+
+    def _noise_variance(self, u: Floats) -> Floats:
+        readings, noise = self._readings, self._posterior.noise
+        variances = noise.variance_at(np.interp(u, readings.u, readings.progress))
+        return readings.scale**2 * self._noise_level * variances
+
+    @property
+    def _error_df(self) -> float:
+        return max(self._readings.n - self.df, 1)
+
+    @cached_property
+    def _noise_level(self) -> float:
+        """The variance of a new reading over that of the sound points, which leaves out the tails."""
+        model, summary, noise = self._posterior
+        level = summary.noise * np.mean(noise.trust / noise.variances) if model.groups.only_ties else 1
+        tails = np.mean((1 - noise.trust) * np.minimum(noise.scores**2, 16))
+        return float(level + tails)
+
+    @cached_property
+    def _cycles(self) -> int:
+        return count_cycles(self._posterior)
+
+    @cached_property
+    def _end_slopes(self) -> Floats:
+        """The curve's own; but the trend's where it has many cycles, as their slope soon turns."""
+        if self._cycles:
+            slopes = np.array([self._trend(end, _END)[0] for end in (0, 1)])
+        else:
+            slopes = self._summary.smooth_part(np.array([0.0, 1.0]), 1)
+        return self._readings.scale * slopes
+
+    def _trend(self, end: int, length: float) -> tuple[float, float]:
+        """Return the slope of a line through the last `length` of the curve, and the variance about it."""
+        u = np.abs(end - np.linspace(0, length, 20 * self._cycles))
+        curve = self._summary.smooth_part(u)
+        # The taper keeps a part of a cycle from tilting the line.
+        line = np.polyfit(u, curve, 1, w=np.sin(np.linspace(0, np.pi, len(u))))
+        return float(line[0]), float(np.mean((curve - np.polyval(line, u)) ** 2))
+
+    def _straying(self, end: int, past: Floats, at_end: Floats) -> Floats:
+        """Return the variance gained at distances `past` an end, where the truth need not be straight."""
+        summary = self._summary
+        if self._cycles:
+            slope, swing = self._trend(end, _END)
+            drift = (slope - self._trend(end, 1)[0]) ** 2 + swing / _END**2 / self._cycles
+            return 3 * swing * -np.expm1(-((4 * self._cycles * past) ** 2)) + drift * past**2
+        slope_variance = summary.end_slope_variances[end]
+        # The slope may go on changing as it did near this end, or as far as it is in doubt.
+        slopes = summary.smooth_part(np.abs(end - np.linspace(0, 2 * _END, 50)), 1)
+        turning = (np.mean((slopes - slopes[0]) ** 2) + slope_variance) / _END
+        gained: Floats = (
+            2 * past * np.sqrt(slope_variance * at_end) + slope_variance * past**2 + turning * past**3 / 3
+        )
+        return gained
+
+
+def fit_curve(
+    x: ArrayLike, y: ArrayLike, *, weights: ArrayLike | None = None, seed: Seed = 0
+) -> AveragedSpline:
+    """Fit the curve that we recommend. It needs no settings.
+
+    It allows for skewed or clustered x, gaps, many cycles, local detail, jumps, unequal spread, outliers,
+    correlated noise and very few points, and its `found` says which of them it met.
+
+    Parameters
+    ----------
+    x, y : (n,) array_like
+        x may hold dates, ties, and any order. It needs three distinct values.
+    weights : (n,) array_like, optional
+        In proportion to one over each point's variance. A point of weight 0 plays no part in the fit. The
+        prediction interval is for a reading of the mean weight.
+    seed : int
+        For the draws that are averaged. Another seed moves the curve by a small part of its band.
+    """
+    return complete(generate_curve(Scatter(x, y), weights=weights, seed=seed))
+
+
+def generate_curve(
+    given: Scatter, *, weights: ArrayLike | None = None, seed: Seed = 0
+) -> Generator[float, None, AveragedSpline]:
+    """Do as `fit_curve` does, a little at a time: yield the share done, and return the curve."""
+    checked = _as_weights(weights, given.n)
+    rows = np.flatnonzero(checked > _LEAST_WEIGHT * checked.max())
+    points = given
+    if len(rows) < given.n:
+        if (count := len(np.unique(given.x[rows]))) < 3:
+            raise InputError(
+                "A curve needs a weight above 0 at three or more different values of x; there are {count}.",
+                count=count,
+            )
+        points = Scatter(given.x[rows], given.y[rows])
+    yield 0.0
+    readings = Readings(points.to_unit(points.x), points.y, checked[rows])
+    yield 0.0
+    return AveragedSpline(given, points, rows, (yield from infer(readings, as_seed(seed))))
+
+
+def _as_weights(weights: ArrayLike | None, n: int) -> Floats:
+    if weights is None:
+        return np.ones(n)
+    checked = as_vector(weights, "weights")
+    if len(checked) != n:
+        raise InputError(
+            "There are {count} weights for {n} points; give one for each.", count=len(checked), n=n
+        )
+    if checked.min() < 0:
+        raise InputError(
+            "The weight of point number {number} is {value:g}; a weight must be 0 or more.",
+            number=int(checked.argmin()) + 1,
+            value=checked.min(),
+        )
+    return checked
 
 
 def generate_average(
     points: Scatter, candidates: Floats, degree: int, seed: int
 ) -> Generator[float, None, AveragedSpline]:
-    """Yield the share done, and return the posterior mean curve.
-
-    Its knots are among `candidates`, and its smooth part has that `degree`.
-    """
-    yield 0.0
-    spline, jumps, kinks = (power_basis(points, candidates, power) for power in (degree, 0, 1))
-    places, count, rows = spline.knots, len(candidates), points.rows(spline.knots)
-    polynomial, smooth, y = np.split(spline.system(rows), [degree + 1, -1], axis=1)
-    bumps = np.hstack([_bumps(spline, stride) for stride in _BUMP_STRIDES])
-    sharp = [basis.system(rows)[:, basis.degree + 1 : -1] for basis in (jumps, kinks)]
-    design = np.hstack([smooth, *sharp, smooth @ bumps])
-
-    def fit_polynomial(values: Floats) -> RidgeSolver:
-        return RidgeSolver(polynomial, smooth[:, :0], values)
-
-    columns = np.hstack([design, y / (math.sqrt(points.total_squares) or 1)])
-    rounding = LEAST_RIDGE**2 * np.append(np.einsum("ij,ij->j", design, design), 1)
-    kinds = np.repeat([0, 1, 2], [count, count, bumps.shape[1]])
-    columns = fit_polynomial(y).split(columns)[1]
-    yield 0.0
-    chain = KnotChain(
-        columns,
-        rounding,
-        _feature_ridges(points, spline, len(kinds)),
-        kinds,
-        degree,
-        points.n - degree - 1,
-        seed,
-    )
-    draws, rounds = [], _SETTLING + _WARM_UP + _ROUNDS
-    for done in range(rounds):
-        yield done / rounds
-        if done < _SETTLING:
-            chain.settle()
-        else:
-            draws.append(chain.advance())
-    coefficients, use = np.mean(draws[_WARM_UP:], axis=0)
-    coefficients *= math.sqrt(points.total_squares)
-
-    on_knots, of_jumps, of_kinks, of_bumps = np.split(coefficients, count * np.arange(1, 4))
-    free = fit_polynomial(y[:, 0] - design @ coefficients).coefficients(0)
-    taylor = (
-        spline.pieces(np.append(free, on_knots + bumps @ of_bumps), places)
-        + jumps.pieces(np.append(0, of_jumps), places)
-        + kinks.pieces(np.append([0, 0], of_kinks), places)
-    )
-    shares = use[: 3 * count].reshape(3, count).sum(axis=0) + (bumps != 0) @ use[3 * count :]
-    return AveragedSpline(points, candidates, frozen(np.minimum(shares, 1)), taylor)
-
-
-def _feature_ridges(points: Scatter, spline: PowerBasis, size: int) -> Floats:
-    """Return the noise variance over each prior variance of the jumps, the kinks and the bumps."""
-    count = len(spline.knots)
-    noise = fit_points(points, None, spline.degree).sigma ** 2 * points.n / (points.total_squares or 1)
-    ridges = np.full(size, np.clip(noise, LEAST_RIDGE, 1))
-    ridges[count : 2 * count] *= (_KINK_RUN * np.gradient([0, *spline.knots, 1])[1:-1]) ** 2
-    return ridges / _HEIGHTS**2
-
-
-def _bumps(basis: PowerBasis, stride: int) -> Floats:
-    """Return the knot coefficients, (C, C), of a B-spline around each knot, up to sign and a polynomial."""
-    count, size = len(basis.knots), basis.degree + 2
-    members = np.arange(count)[:, None] + stride * (np.arange(size) - size // 2)
-    # Knots past either end go on at the mean spacing; on [0, 1] their powers are polynomials.
-    kept = (members >= 0) & (members < count)
-    places = np.where(kept, basis.knots[members % count], (members + 1) / (count + 1))
-    distances = (places[:, :, None] - places[:, None] + np.eye(size)).prod(axis=2)
-    # Knots that rounding has made equal give no bump.
-    weights = np.ptp(places, axis=1)[:, None] / np.where(distances.all(axis=1)[:, None], distances, np.inf)
-    coefficients = np.zeros((count, count))
-    coefficients[members[kept], np.nonzero(kept)[0]] = weights[kept]
-    return coefficients * np.where(basis.rightward, 1, -1)[:, None]
+    """Return `generate_curve`, which depends on neither a search's candidates nor its degree."""
+    return generate_curve(points, seed=seed)

@@ -1,0 +1,147 @@
+"""The Gaussian model of the groups' means, solved for a whole stack of states at once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fdawidgets.compute.splines.posterior import banded, prior
+from fdawidgets.compute.splines.posterior.jumps import Jump
+from fdawidgets.compute.splines.posterior.layouts import Layout, b_splines
+from fdawidgets.compute.splines.posterior.readings import Groups, Readings
+from fdawidgets.core.checks import Floats, Indices
+
+# Rounding leaves this share of the sum of squares unexplained, even of exact data.
+_LEAST_SQUARES = 1e-11
+_JUMP_ODDS = 0.15
+_SWITCHED_OFF = 1e30
+
+
+class Basis:
+    """Cubic B-splines on one layout, and their values at the groups."""
+
+    def __init__(self, layout: Layout, intervals: int, groups: Groups) -> None:
+        self.layout, self.intervals, self.size = layout, intervals, intervals + 3
+        self.knots = layout.knots(intervals)
+        self.first, self.values = b_splines(self.knots, groups.u)
+        # Noise is correlated between neighbours at most one knot apart, which keeps every matrix banded.
+        self.linked = np.flatnonzero(np.diff(self.first) <= 1)
+
+    def products(self, roots: Floats, columns: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return B′B, C′B and C′C for the columns C, each as the three terms of an AR(1) precision."""
+        rows, columns, links = self.values * roots, columns * roots, self.linked
+        ends = np.sqrt(np.bincount(np.append(links, links + 1), minlength=len(roots)))
+        padded = np.vstack([rows, np.zeros(len(roots))])
+        later = padded[:, links + 1]
+        moved = self.first[links + 1] > self.first[links]
+        changes = np.where(moved, later[[4, 0, 1, 2, 3]], later) - padded[:, links]
+        terms = (
+            (self.first, rows, columns),
+            (self.first[links], changes, columns[:, links + 1] - columns[:, links]),
+            (self.first, rows * ends, columns * ends),
+        )
+        return (
+            np.array([banded.gram(first, left, self.size) for first, left, _ in terms]),
+            np.array([[self._sums(first, left * one) for one in right] for first, left, right in terms]),
+            np.array([right @ right.T for _, _, right in terms]),
+        )
+
+    def _sums(self, first: Indices, rows: Floats) -> Floats:
+        cells = first + np.arange(len(rows))[:, None]
+        return np.bincount(cells.ravel(), rows.ravel(), self.size + 1)[: self.size].astype(float)
+
+
+class Solution(NamedTuple):
+    """For each state: its log posterior, and what its curve is computed from."""
+
+    scores: Floats
+    factors: Floats
+    # The jumps' columns and y, divided by the factors: (jumps + 1, states, size).
+    divided: Floats
+    jump_sizes: Floats
+    jump_precisions: Floats
+    noise: Floats
+
+
+class Model:
+    """y = spline + jumps + AR(1) noise. The coefficients and the size of the noise are integrated out."""
+
+    def __init__(
+        self,
+        readings: Readings,
+        groups: Groups,
+        weights: Floats,
+        bases: Sequence[Basis],
+        jumps: Sequence[Jump],
+    ) -> None:
+        self.readings, self.groups, self.weights = readings, groups, weights
+        self.bases, self.jumps, self.intervals = bases, jumps, bases[0].intervals
+        self.group_weights = np.add.reduceat(weights, groups.starts)
+        steps = [jump.step(readings.u) for jump in jumps]
+        self.columns = np.array([groups.means(values, weights) for values in (*steps, readings.y)])
+        products = [basis.products(np.sqrt(self.group_weights), self.columns) for basis in bases]
+        self._grams, self._crosses, self._corners = (
+            np.concatenate(part) for part in zip(*products, strict=True)
+        )
+        # Ties tell the size of the noise. A bin's points do not, as they may be correlated.
+        self.count = readings.n if groups.only_ties else len(groups.u)
+        self._pure_error = groups.squares_within(readings.y, weights) if groups.only_ties else 0.0
+        squares = float(weights @ readings.y**2) + 1e-30
+        self._least = _LEAST_SQUARES * squares
+        self._links = np.array([len(basis.linked) for basis in bases])
+        self._layout_priors = np.array([basis.layout.log_prior for basis in bases])
+        self._weight = float(weights.sum()) / self.intervals
+        rough = np.median((readings.roughness**2 * weights / readings.weights)[:: 1 + readings.n // 1000])
+        noise_share = max(2.2 * float(rough) * readings.n / squares, _LEAST_SQUARES)
+        self._jump_ridge = max(noise_share, 1e-4 * (readings.resolution > 0)) * float(weights.mean())
+        self._stiffest = float(np.clip(1e12 * noise_share, 1e2 if not readings.resolution else 1e9, 1e10))
+
+    def with_parts(self, bases: Sequence[Basis], jumps: Sequence[Jump]) -> Model:
+        return Model(self.readings, self.groups, self.weights, bases, jumps)
+
+    def grams(self, states: Floats) -> Floats:
+        """Return the data's part of each state's precision."""
+        return _mixed(self._mixtures(states), self._grams)
+
+    def solve(self, states: Floats) -> Solution:
+        mixtures, layouts = self._mixtures(states), states[:, prior.LAYOUT].astype(int)
+        penalties, scores = prior.penalties(states, self.intervals, self._weight, self._stiffest)
+        precisions = _mixed(mixtures, self._grams)
+        precisions += penalties
+        factors, failed = banded.factorize(precisions)
+        divided = banded.solve(factors, _mixed(mixtures, self._crosses).transpose(1, 0, 2))
+        left = _mixed(mixtures, self._corners) - divided.transpose(1, 0, 2) @ divided.transpose(1, 2, 0)
+        squares, sizes, among_jumps = left[:, -1, -1], left[:, -1, :-1], left[:, :-1, :-1]
+        if self.jumps:
+            switches = states[:, prior.FIRST_JUMP :]
+            ridges = np.where(switches, self._jump_ridge, _SWITCHED_OFF)
+            among_jumps = among_jumps + ridges[:, None] * np.eye(len(self.jumps))
+            sizes = np.linalg.solve(among_jumps, left[:, :-1, -1:])[:, :, 0].astype(float)
+            squares = squares - (sizes * left[:, -1, :-1]).sum(axis=1)
+            scores += (np.log(ridges).sum(axis=1) - np.linalg.slogdet(among_jumps)[1]) / 2
+            scores += switches.sum(axis=1) * np.log(_JUMP_ODDS / len(self.groups.u))
+        squares = np.abs(squares) + self._pure_error + self._least
+        scores -= np.log(factors[:, :, 0]).sum(axis=1) + (self.count - 2) / 2 * np.log(squares)
+        scores -= self._links[layouts] / 2 * np.log1p(-(prior.correlations(states) ** 2))
+        scores += self._layout_priors[layouts] + prior.log_prior(states, len(self.groups.u))
+        scores[failed] = -np.inf
+        return Solution(scores, factors, divided, sizes, among_jumps, squares / (self.count - 2))
+
+    def coefficients(self, solution: Solution) -> Floats:
+        """Return each state's posterior mean of the B-spline coefficients."""
+        rest = solution.divided[-1] - np.einsum("jpk,pj->pk", solution.divided[:-1], solution.jump_sizes)
+        return banded.solve(solution.factors, rest[None], transposed=True)[0]
+
+    def _mixtures(self, states: Floats) -> Floats:
+        """Return how much of each layout's three terms each state takes."""
+        rho = prior.correlations(states)
+        mixtures = np.zeros((len(states), len(self.bases), 3))
+        terms = np.array([rho**0, rho / (1 - rho**2), -rho / (1 + rho)])
+        mixtures[np.arange(len(states)), states[:, prior.LAYOUT].astype(int)] = terms.T
+        return mixtures.reshape(len(states), -1)
+
+
+def _mixed(mixtures: Floats, terms: Floats) -> Floats:
+    return (mixtures @ terms.reshape(len(terms), -1)).reshape(len(mixtures), *terms.shape[1:])

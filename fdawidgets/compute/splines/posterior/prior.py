@@ -1,0 +1,97 @@
+"""The prior on curves: curvature is a damped random oscillation, whose size changes along x.
+
+A *state* is one row of settings for it. The functions here take a stack of states.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from fdawidgets.compute.splines.posterior.banded import WIDTH
+from fdawidgets.core.checks import Floats
+
+# DETAIL and PITCH are logarithms of a number of half waves across the range: the finest that stand out from
+# the noise, and those of the oscillation. From RINGING to BEND the prior is the standard normal.
+DETAIL, PITCH, RINGING, FLOOR, TILT, BEND, CORRELATION, LAYOUT = range(8)
+# A burst is a stretch of greater curvature, or a kink if it is narrow: a switch, and three standard normals.
+BURSTS, BURST_SIZE = 4, 4
+FIRST_BURST = 8
+# The rest of a state is one switch for each candidate jump.
+FIRST_JUMP = FIRST_BURST + BURSTS * BURST_SIZE
+
+# CORRELATION is uniform between these, and counts as 0 where it is negative.
+CORRELATION_RANGE = (-3.0, 0.98)
+_BURST_LOG_ODDS = -1.5
+# In radians a knot. A slower oscillation would cost the Cholesky factor too many digits.
+_LOWEST_PITCH = 0.08
+
+
+def bursts(states: Floats) -> Floats:
+    """Return a view, (states, BURSTS, BURST_SIZE)."""
+    return states[:, FIRST_BURST:FIRST_JUMP].reshape(len(states), BURSTS, BURST_SIZE)
+
+
+def correlations(states: Floats) -> Floats:
+    return np.maximum(states[:, CORRELATION], 0)
+
+
+def log_prior(states: Floats, distinct: int) -> Floats:
+    """Return the log density of DETAIL, PITCH and the bursts' switches. The sampler's moves keep the rest."""
+    detail = states[:, DETAIL]
+    beyond = 2 * np.maximum(-0.3 - detail, 0) + 3 * np.maximum(detail - np.log(distinct / 2), 0)
+    pitch = ((states[:, PITCH] - detail - -0.4) / 0.9) ** 2 / 2
+    switches = states[:, FIRST_BURST:FIRST_JUMP:BURST_SIZE].sum(axis=1)
+    density: Floats = _BURST_LOG_ODDS * switches - beyond - pitch - 0.0 * detail
+    return density
+
+
+def penalties(states: Floats, intervals: int, weight: float, stiffest: float) -> tuple[Floats, Floats]:
+    """Return the prior precisions of the B-spline coefficients, as a stack, and half their log determinants.
+
+    `weight` is that of the data in one interval. No second difference weighs more than `stiffest` times it.
+    """
+    cutoff, pitch = np.exp(states[:, [DETAIL, PITCH]].T) * (np.pi / intervals)
+    pitch = np.maximum(pitch, _LOWEST_PITCH)
+    damping = np.exp(-0.7 * states[:, RINGING] ** 2).clip(0.005)
+    radius = np.exp(-damping * pitch)
+    one_back = 2 * radius * np.cos(np.minimum(pitch * np.sqrt(1 - damping**2), 2.5))
+    two_back = -(radius**2)
+    turn = np.exp(1j * np.minimum(cutoff, np.pi))
+    size = cutoff**2 * np.abs(1 - one_back * turn - two_back * turn**2)
+    inverse = np.sqrt(weight) / (size[:, None] * _profiles(states, intervals) + stiffest**-0.5)
+
+    # Each row makes one innovation of an AR(2) process from three second differences.
+    last, before = np.zeros((2, *inverse.shape))
+    last[:, 1:] = -one_back[:, None] * inverse[:, :-1]
+    before[:, 2:] = -two_back[:, None] * inverse[:, :-2]
+    # The process starts in its stationary law.
+    second = np.sqrt(1 - two_back**2)
+    last[:, 1] *= second / (1 - two_back)
+    inverse[:, 1] *= second
+    inverse[:, 0] *= second * np.sqrt(1 - (one_back / (1 - two_back)) ** 2)
+    rows = np.array([before, last - 2 * before, inverse - 2 * last + before, last - 2 * inverse, inverse])
+    bands = np.zeros((WIDTH, len(states), intervals + WIDTH))
+    for place in range(WIDTH):
+        bands[: WIDTH - place, :, place : place + intervals + 1] += rows[place] * rows[place:]
+    # A flat prior on the rise across the whole range, not across one interval, makes bases comparable.
+    return bands[:, :, 2:].transpose(1, 2, 0), np.log(inverse).sum(axis=1) + np.log(intervals)
+
+
+def _profiles(states: Floats, intervals: int) -> Floats:
+    """Return the relative size of the curvature at each knot."""
+    from scipy.special import ndtr
+
+    along = np.linspace(-1, 1, intervals + 1)
+    floor, tilt, bend = states[:, FLOOR : BEND + 1].T
+    shape = np.array([-1.5 * floor**2, 0.7 * tilt * np.abs(tilt), 0.7 * bend * np.abs(bend)])
+    profiles: Floats = np.exp(shape.T @ np.array([along**0, along, along**2 - 1 / 3]))
+    owner, slot = np.nonzero(bursts(states)[:, :, 0])
+    if len(owner):
+        centre, width, height = bursts(states)[owner, slot, 1:].T
+        width = np.maximum(0.008 * (0.5 / 0.008) ** ndtr(width), 0.6 / intervals)
+        distances = (along - (2 * ndtr(centre) - 1)[:, None]) / width[:, None]
+        heights = 0.7 * np.exp(1.0 * height) / width**0.7
+        added = np.zeros((len(states), len(owner)))
+        added[owner, np.arange(len(owner))] = heights
+        profiles += added @ np.exp(-np.minimum(distances**2 / 2, 50))
+    return profiles
