@@ -36,7 +36,7 @@ def matplotlib_twin(widget: View, states: list[dict[str, Any]]) -> ipywidgets.Wi
     model.update(**states[0])
 
     def draw(state: int) -> None:
-        with model.changing(defer_jobs=True):
+        with model.interacting():
             model.update(**{k: v for k, v in states[state].items() if not same(v, getattr(model, k))})
         for panel in widget.panels.values():
             panel.refresh()

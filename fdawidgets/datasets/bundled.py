@@ -1,4 +1,7 @@
-"""Real data that ships with the package. files/CREDITS.md gives the sources and terms."""
+"""Real data that ships with the package. files/CREDITS.md gives the sources and terms.
+
+Labels and names are English whatever the language at loading, and are translated when they are drawn.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -6,13 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from fdawidgets.core.checks import Floats
-from fdawidgets.core.messages import _
+from fdawidgets.core.messages import _, speaking
 from fdawidgets.datasets.containers import CurveData, PointData
 
 FILES = Path(__file__).parent / "files"
 
 
 @cache
+@speaking("en")
 def mcycle() -> PointData:
     """Return 133 readings of head acceleration in a staged motorcycle crash (Silverman, 1985)."""
     x, y = _points("mcycle")
@@ -22,6 +26,7 @@ def mcycle() -> PointData:
 
 
 @cache
+@speaking("en")
 def titanium() -> PointData:
     """Return 49 readings of a property of titanium against temperature (de Boor and Rice, 1968)."""
     x, y = _points("titanium")
@@ -29,6 +34,7 @@ def titanium() -> PointData:
 
 
 @cache
+@speaking("en")
 def canadian_weather() -> CurveData:
     """Return a year of mean daily temperature at 35 stations; `y` is log10 of annual precipitation in mm."""
     values, grid, precipitation, names = _curves("canadian_weather")
@@ -47,6 +53,7 @@ def canadian_weather() -> CurveData:
 
 
 @cache
+@speaking("en")
 def growth() -> CurveData:
     """Return the heights of 39 boys and 54 girls at 31 ages; `y` is 1 for a girl and 0 for a boy."""
     values, grid, is_girl, names = _curves("growth")
@@ -66,6 +73,7 @@ def growth() -> CurveData:
 
 
 @cache
+@speaking("en")
 def tecator() -> CurveData:
     """Return 193 distinct spectra of meat from a Tecator Infratec analyser; `y` is the percentage of fat.
 
@@ -78,6 +86,7 @@ def tecator() -> CurveData:
 
 
 @cache
+@speaking("en")
 def gasoline() -> CurveData:
     """Return 60 near-infrared spectra of gasoline; `y` is the octane number (Kalivas, 1997)."""
     return CurveData(

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from fdawidgets import compute
 from fdawidgets.core.checks import Floats, Seed, as_count, as_floats, as_seed, check_choice
-from fdawidgets.core.messages import InputError, _
+from fdawidgets.core.messages import InputError, _, localize, speaking
 from fdawidgets.datasets.containers import CurveData, PointData
 from fdawidgets.datasets.limits import MAX_POINTS
 
@@ -79,7 +79,9 @@ def simulate(
         errors = np.fromiter(accumulate(errors, lambda last, shock: correlation * last + shock), float, n)
     x = np.sort(rng.random(n)) if random_x else np.linspace(0, 1, n)
     truth = partial(_truth, name)
-    return PointData(x, truth(x) + noise * errors, title=_CURVES[name][0], truth=truth)
+    with speaking("en"):
+        title = localize(_CURVES[name][0])
+    return PointData(x, truth(x) + noise * errors, title=title, truth=truth)
 
 
 def waves(seed: Seed = 0) -> CurveData:
@@ -92,6 +94,7 @@ def waves(seed: Seed = 0) -> CurveData:
 
 
 @lru_cache(maxsize=4)
+@speaking("en")
 def _waves(seed: int) -> CurveData:
     # 2.7 hours hold about 1,200 waves, far more than are needed under any seed.
     elevation = _jonswap_sea(12_288, np.random.default_rng(seed))

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import traitlets
 
-from fdawidgets import compute
+from fdawidgets import compute, datasets
 from fdawidgets.compute.functional.summaries import generate_rms_residual
 from fdawidgets.compute.solver import GcvCurve
 from fdawidgets.core.checks import Floats
-from fdawidgets.core.frames import table
-from fdawidgets.models.picking import PickingModel
+from fdawidgets.models.base import Model
+from fdawidgets.models.change import Change
+from fdawidgets.models.parts.pick import Pick
+from fdawidgets.models.parts.smoothing import (
+    CURVE_EXAMPLES,
+    CurveBasis,
+    usual_basis,
+)
+from fdawidgets.models.parts.source import SUITS_DATA, Source
 from fdawidgets.models.stages import Job, stage
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Between these ages, growth must speed up by this many cm a year to be called a spurt.
 _SPURT = {"start": 7.0, "end": 17.0, "least_gain": 0.5}
@@ -59,75 +63,53 @@ class SmootherResult:
         return f"SmootherResult({self.name!r}, λ={self.lam:.3g}, df={self.df:.1f}, GCV={self.gcv:.4g})"
 
 
-class SmootherModel(PickingModel[SmootherResult]):
+def _usual(model: Any) -> dict[str, Any]:
+    return usual_basis(model) | (_GROWTH_OPENING if model.dataset == "growth" else {})
+
+
+class SmootherModel(Model[SmootherResult]):
     """Measurements, smoothed in a basis with one λ for all the curves."""
 
-    WIDGET = "CurveSmoother"
+    source = Source(datasets.CurveData, CURVE_EXAMPLES, "growth", usual=_usual)
+    functions = CurveBasis()
+    pick = Pick()
 
-    dataset = traitlets.Unicode("growth")
-    lam = traitlets.Float(None, allow_none=True, min=0, help="None for GCV's choice, 0 for no penalty.")
+    lam = traitlets.Float(None, allow_none=True, min=0, help="None chooses it; 0 is none.").tag(**SUITS_DATA)
     pieces = traitlets.Bool(True, help="Show the basis functions, weighted by their coefficients.")
 
     @property
     def has_derivatives(self) -> bool:
-        return self.basis != "indicator"
+        return self.functions.basis != "indicator"
 
-    def _usual_settings(self) -> dict[str, Any]:
-        return (
-            super()._usual_settings() | {"lam": None} | (_GROWTH_OPENING if self.dataset == "growth" else {})
-        )
-
-    def _adapt(self, changed: set[str]) -> None:
-        super()._adapt(changed)
+    def settle(self, change: Change) -> None:
         # A λ that suits one basis can be far out of another's range.
-        if "basis" in changed and self.lam:
-            self._follow(lam=None)
+        if change.touches("basis") and self.lam:
+            change.reset("lam")
 
-    @stage("data", "curve_basis")
-    def _best(self) -> compute.SmoothedCurves:
-        return compute.smooth(self.data.values, self.data.grid, self.curve_basis)
+    @stage
+    @staticmethod
+    def best(data: datasets.CurveData, curve_basis: compute.Basis) -> compute.SmoothedCurves:
+        return compute.smooth(data.values, data.grid, curve_basis)
 
-    @stage("_best", "lam")
-    def _curves(self) -> compute.SmoothedCurves:
-        return self._best if self.lam is None else self._best.with_lam(self.lam)
+    @stage
+    @staticmethod
+    def curves(best: compute.SmoothedCurves, lam: float | None) -> compute.SmoothedCurves:
+        return best if lam is None else best.with_lam(lam)
 
-    @stage("_curves", "curve")
-    def _rms_residual(self) -> Job[float]:
-        return Job(partial(generate_rms_residual, self._curves, self.curve))
+    @stage
+    @staticmethod
+    def rms_residual(curves: compute.SmoothedCurves, curve: int) -> Job[float]:
+        return Job(partial(generate_rms_residual, curves, curve), patience=_QUICK_SECONDS)
 
-    def _compute(self) -> SmootherResult:
-        curve = self._curves[self.curve]
+    def compute(self) -> SmootherResult:
+        row = self.pick.curve
+        curve = self.curves[row]
         return SmootherResult(
-            self._curves,
-            self.curve_name,
+            self.curves,
+            self.pick.curve_name,
             curve,
-            self._best[self.curve],
-            *self._curves.measured(self.curve),
-            self._outcome(self._rms_residual, try_for=_QUICK_SECONDS),
-            compute.steepest_rise(curve, **_SPURT) if self.dataset == "growth" else None,
+            self.best[row],
+            *self.curves.measured(row),
+            self.rms_residual.value,
+            compute.steepest_rise(curve, **_SPURT) if self.source.dataset == "growth" else None,
         )
-
-    def _code_lines(self) -> list[str]:
-        lines = [
-            *self._smoothing_lines(self.lam),
-            "lam, df, gcv = curves.lam, curves.df, curves.gcv",
-            f"curve, residuals = curves[{self.curve}], curves.residuals({self.curve})",
-            "fitted = curve(data.grid)[0]",
-        ]
-        if self.has_derivatives:
-            lines.append("first, second = curve(data.grid, 1)[0], curve(data.grid, 2)[0]")
-        return lines
-
-    def _tables(self) -> dict[str, pd.DataFrame]:
-        result: SmootherResult = self.result
-        t, curve, scan = result.points, result.curve, result.gcv_curve
-        fitted = curve(t)[0]
-        fit = {"t": t, "measured": result.values, "fitted": fitted, "residual": result.values - fitted}
-        if self.has_derivatives:
-            fit |= {"first_derivative": curve(t, 1)[0], "second_derivative": curve(t, 2)[0]}
-        coefficients = dict(zip(curve.basis.labels, result.curves.coefficients.T, strict=True))
-        return {
-            "fit": table(fit),
-            "coefficients": table({"name": self.data.names, **coefficients}),
-            "gcv": table({"lam": 10**scan.log_lams, "df": scan.df, "gcv": scan.gcv}),
-        }

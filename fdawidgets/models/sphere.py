@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import traitlets
@@ -13,12 +12,10 @@ import traitlets
 from fdawidgets.compute.sphere import caps, trials
 from fdawidgets.compute.sphere.trials import FirstHits
 from fdawidgets.core.checks import Floats
-from fdawidgets.models.base import MOST_SEED, action
+from fdawidgets.models.base import Model, SeedSetting
+from fdawidgets.models.parts.part import action
+from fdawidgets.models.parts.player import Player
 from fdawidgets.models.stages import Job, stage
-from fdawidgets.models.stepping import SteppingModel
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MOST_POINTS = 100_000
 MOST_DIMENSIONS = 100
@@ -52,16 +49,15 @@ class SphereResult:
         )
 
 
-class SphereModel(SteppingModel[SphereResult]):
+class SphereModel(Model[SphereResult]):
     """Random directions and a target cap. A step raises `n`, which extends the same sample."""
 
-    WIDGET = "SphereSampler"
-    STEPPED = ("n",)
+    player = Player()
 
     dimension = traitlets.Int(3, min=2, max=MOST_DIMENSIONS)
     angle = traitlets.Float(math.pi / 8, min=math.radians(1), max=math.pi, help="θ, in radians.")
     n = traitlets.Int(50, min=1, max=MOST_POINTS)
-    seed = traitlets.Int(0, min=0, max=MOST_SEED)
+    seed = SeedSetting()
     both = traitlets.Bool(False, help="Count the opposite cap too.")
     paint = traitlets.Bool(False, help="Show the caps around the points.")
     source = traitlets.Enum(caps.SOURCES, "normal")
@@ -71,79 +67,63 @@ class SphereModel(SteppingModel[SphereResult]):
     @action
     def redraw(self) -> None:
         """Draw another sample."""
-        self.seed = (self.seed + 1) % (MOST_SEED + 1)
+        self.seed = (self.seed + 1) % SeedSetting.MOST
 
     @action
     def use_talk_size(self) -> None:
         """Set `n` to the talk's sample size, or as near as it can go."""
-        self.remember()
         self.n = min(caps.sample_size(self.dimension, self.angle, both=self.both), MOST_POINTS)
 
     @property
     def can_step(self) -> bool:
         return self.n < MOST_POINTS
 
-    def tables(self) -> dict[str, pd.DataFrame]:
-        import pandas as pd
-
-        self.wait()
-        result: SphereResult = self.result
-        assert result.trials is not None
-        points = pd.DataFrame(result.points, columns=[f"c{i + 1}" for i in range(self.dimension)])
-        coverage = {
-            "n": result.counts,
-            "exact": result.exact,
-            "simulated": result.trials.share(result.counts),
-        }
-        return {
-            "points": points.assign(angle=result.angles, hit=result.angles <= self.angle),
-            "coverage": pd.DataFrame(coverage),
-            "required": pd.DataFrame({"dimension": range(2, MOST_DIMENSIONS + 1), "n": result.required}),
-        }
-
-    @property
-    def _at_start(self) -> bool:
-        return self.n == 1
-
-    def _advance(self) -> None:
+    def advance(self) -> None:
         self.n = min(math.ceil(self.n * _GROWTH_A_STEP), MOST_POINTS)
 
-    def _retreat(self) -> None:
-        self.n = math.floor(self.n / _GROWTH_A_STEP)
+    def retreat(self) -> None:
+        self.n = max(math.floor(self.n / _GROWTH_A_STEP), 1)
 
-    def _rewind(self) -> None:
+    def rewind(self) -> None:
         self.n = 1
 
     @property
-    def _drawn(self) -> int:
+    def drawn(self) -> int:
         """Points are drawn ahead of `n`, so that most of its moves only take a slice."""
         return min(4 ** math.ceil(math.log(max(self.n, 256), 4)), MOST_POINTS)
 
-    @stage("dimension", "seed", "source", "_drawn")
-    def _points(self) -> Floats:
-        return caps.sample_sphere(self._drawn, self.dimension, self.seed, source=self.source)
+    @stage
+    @staticmethod
+    def sample(drawn: int, dimension: int, seed: int, source: str) -> Floats:
+        return caps.sample_sphere(drawn, dimension, seed, source=source)
 
-    @stage("angle", "both")
-    def _required(self) -> Floats:
+    @stage
+    @staticmethod
+    def required(angle: float, both: bool) -> Floats:
         dimensions = range(2, MOST_DIMENSIONS + 1)
-        return np.array([caps.sample_size(d, self.angle, both=self.both) for d in dimensions], dtype=float)
+        return np.array([caps.sample_size(d, angle, both=both) for d in dimensions], dtype=float)
 
-    @stage("dimension", "angle", "both", "seed", "source")
-    def _trials(self) -> Job[FirstHits]:
-        options: dict[str, Any] = {"both": self.both, "source": self.source, "seed": self.seed}
-        return Job(partial(trials.hit_trials, self.dimension, self.angle, MOST_POINTS, **options))
+    @stage
+    @staticmethod
+    def trying(dimension: int, angle: float, both: bool, seed: int, source: str) -> Job[FirstHits]:
+        run = partial(trials.hit_trials, dimension, angle, MOST_POINTS, both=both, source=source, seed=seed)
+        return Job(run, patience=_QUICK_SECONDS)
 
-    @stage("dimension", "seed")
-    def _probes(self) -> Floats:
-        return trials.probe_points(self.dimension, self.seed)
+    @stage
+    @staticmethod
+    def probes(dimension: int, seed: int) -> Floats:
+        return trials.probe_points(dimension, seed)
 
-    @stage("_points", "angle", "both")
-    def _covering(self) -> Job[FirstHits]:
-        return Job(partial(trials.cover_probes, self._points, self._probes, self.angle, both=self.both))
+    @stage
+    @staticmethod
+    def covering(sample: Floats, probes: Floats, angle: float, both: bool) -> Job[FirstHits]:
+        return Job(
+            partial(trials.cover_probes, sample, probes, angle, both=both), patience=3 * _QUICK_SECONDS
+        )
 
-    def _compute(self) -> SphereResult:
+    def compute(self) -> SphereResult:
         cap = self.dimension, self.angle
-        points = self._points[: self.n]
+        points = self.sample[: self.n]
         angles = trials.target_angles(points, both=self.both)
         counts = np.unique(np.geomspace(1, MOST_POINTS, 126).round())
         return SphereResult(
@@ -157,20 +137,8 @@ class SphereModel(SteppingModel[SphereResult]):
             distance_bound=caps.distance_bound(self.angle),
             counts=counts,
             exact=caps.hit_probability(*cap, counts, both=self.both),
-            required=self._required,
-            probes=self._probes if self.paint else None,
-            covered=self._outcome(self._covering, try_for=3 * _QUICK_SECONDS) if self.paint else None,
-            trials=self._outcome(self._trials, try_for=_QUICK_SECONDS),
+            required=self.required,
+            probes=self.probes if self.paint else None,
+            covered=self.covering.value if self.paint else None,
+            trials=self.trying.value,
         )
-
-    def _code_lines(self) -> list[str]:
-        both = ", both=True" if self.both else ""
-        source = f", source={self.source!r}" if self.source != "normal" else ""
-        return [
-            f"dimension, angle, n = {self.dimension}, {self.angle!r}, {self.n}",
-            f"points = compute.sample_sphere(n, dimension, seed={self.seed}{source})",
-            f"hits = (compute.target_angles(points{both}) <= angle).sum()",
-            f"fraction = compute.cap_fraction(dimension, angle{both})",
-            f"miss = compute.miss_probability(dimension, angle, n{both})",
-            f"talk_size = compute.sample_size(dimension, angle{both})",
-        ]

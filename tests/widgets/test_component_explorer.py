@@ -23,7 +23,7 @@ def test_a_small_component_predicts_fat_best():
     result = widget.model.result
     assert "PC3, with 0.30% of the variance, explains the most" in repr(widget)
     assert f"{compute.fit_components(result.curves, datasets.tecator().y, 4).r2:.3f}" in repr(widget)
-    assert widget.panels["scree"].response.mark.y[1::5] == pytest.approx(result.response_shares[:8])
+    assert widget.show("scree").response.mark.y[1::5] == pytest.approx(result.response_shares[:8])
 
 
 def test_more_components_close_the_gap():
@@ -58,19 +58,19 @@ def test_score_sliders_edit_the_rebuilt_curve():
 def test_a_click_and_a_number_pick_any_of_10_000_curves():
     values = np.random.default_rng(0).normal(size=(10_000, 8))
     widget = fw.ComponentExplorer(values=values, grid=np.arange(8), smoothing=0)
-    chart = widget.panels["scores"]
+    chart = widget.show("scores")
     assert "Thinned" in chart.note
     click(chart, *widget.model.result.standard_scores[7776, :2])
     menu, number = widget.controls["curve"].parts
     assert (widget.model.curve, number.box.value, menu.widget.options) == (7776, 7777, ())
     number.box.value = 10_000
-    assert widget.panels["curves"].picked.label == "Curve 10000"
+    assert widget.show("curves").picked.label == "Curve 10000"
 
 
 def test_a_click_on_the_scree_plot_shows_that_component():
     widget = fw.ComponentExplorer(centred=True)
-    click(widget.panels["scree"], 3.2, 0.5)
-    drawn, pca = widget.panels["modes"].plus.mark, widget.model.result.components
+    click(widget.show("scree"), 3.2, 0.5)
+    drawn, pca = widget.show("modes").plus.mark, widget.model.result.components
     assert drawn.y == pytest.approx(2 * np.sqrt(pca.variances[2]) * pca.components(drawn.x)[2])
 
 

@@ -71,7 +71,7 @@ def test_gaps_are_smoothed_over():
 def test_a_long_curve_is_thinned_on_screen_but_fitted_whole():
     t = np.linspace(0, 1, 30_000)
     widget = fw.CurveSmoother(values=np.sin(9 * t)[None] + np.cos(1e4 * t), grid=t)
-    assert "Thinned" in widget.panels["fit"].note
+    assert "Thinned" in widget.show("fit").note
     assert widget.model.result.rms_residual == pytest.approx(np.sqrt(0.5), abs=1e-3)
 
 

@@ -20,6 +20,7 @@ INPUTS = (
     ipywidgets.Dropdown,
     ipywidgets.Checkbox,
     ipywidgets.Button,
+    ipywidgets.ToggleButton,
 )
 
 pytestmark = pytest.mark.parametrize("name", WIDGETS)
@@ -32,6 +33,12 @@ def on_show(widget):
             yield from on_show(child)
 
 
+def show_all(widget):
+    for button in widget.board.buttons.values():
+        button.value = True
+    widget.model.wait()
+
+
 def use_at_random(widget, rng):
     """Do to one control what a browser would."""
     boxes = [control.widget for control in widget.controls.values()] + [p.box for p in widget.panels.values()]
@@ -41,7 +48,7 @@ def use_at_random(widget, rng):
     part = usable[rng.integers(len(usable))]
     if isinstance(part, ipywidgets.Button):
         part.click()
-    elif isinstance(part, ipywidgets.Checkbox):
+    elif isinstance(part, ipywidgets.Checkbox | ipywidgets.ToggleButton):
         part.set_state({"value": not part.value})
     elif isinstance(part, ipywidgets.Dropdown):
         part.set_state({"index": int(rng.integers(len(part.options)))} if part.options else {})
@@ -69,10 +76,12 @@ def picture(widget):
     }
 
 
+@pytest.mark.slow
 def test_a_random_walk_always_shows_what_the_model_holds(name):
     widget, rng = getattr(fw, name)(), np.random.default_rng(0)
     model = widget.model
     widget.folds.open("settings")
+    show_all(widget)
     for done in range(1, 501):
         use_at_random(widget, rng)
         if getattr(model, "playing", False):
@@ -86,6 +95,7 @@ def test_a_random_walk_always_shows_what_the_model_holds(name):
         if done % 50 == 0:
             model.wait()
             fresh = getattr(fw, name)(**model.settings)
+            show_all(fresh)
             np.testing.assert_equal(picture(widget), picture(fresh))
             assert all(chart.description for chart in widget.charts())
             fresh.close()
@@ -108,6 +118,7 @@ def test_use_makes_no_new_models_and_close_frees_all(name):
     widget = getattr(fw, name)()
     for fold in widget.folds.buttons:
         widget.folds.open(fold)
+    show_all(widget)
     opened = len(_instances)
     for _action in range(60):
         use_at_random(widget, rng)
@@ -124,7 +135,10 @@ def test_each_panel_and_control_works_alone(name):
     whole = getattr(fw, name)()
     for panel in whole.PANELS:
         alone = getattr(fw, name)(panels=[panel], controls=[], prompt="")
-        assert (list(alone.panels), alone.model.problem) == ([panel], "")
+        assert (list(alone.panels), alone.model.problem) == (
+            [panel] * whole.PANELS[panel].applies(alone.model),
+            "",
+        )
         alone.close()
     controls_alone = getattr(fw, name)(panels=[], controls=list(whole.controls))
     assert (list(controls_alone.controls), controls_alone.model.problem) == (list(whole.controls), "")
@@ -138,3 +152,34 @@ def test_a_host_without_widgets_gets_the_key_numbers(name):
     shown = getattr(fw, name)()._repr_mimebundle_()["text/plain"]
     assert shown.startswith(name)
     assert len(re.findall(r"\n  .*: .*\d", shown)) >= 3
+
+
+def test_back_retraces_a_random_walk_to_the_opening(name):
+    widget, rng = getattr(fw, name)(), np.random.default_rng(3)
+    settings = widget.model.settings
+    widget.folds.open("settings")
+    widget.controls.pop("play", None)  # its Back would step past the opening
+    for _action in range(30):
+        use_at_random(widget, rng)
+    assert widget.model.settings != settings
+    while widget.model.can_undo:
+        widget.model.back()
+    lasting = settings.keys() - widget.model.trait_names(passing=True)
+    assert {key: widget.model.settings[key] for key in lasting} == {key: settings[key] for key in lasting}
+
+
+def test_a_bug_in_drawing_raises_in_python_and_is_shown_after_a_control(name, monkeypatch):
+    widget = getattr(fw, name)()
+    monkeypatch.setattr(type(widget), "_readout", lambda *arguments: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        getattr(fw, name)()
+    with pytest.raises(ZeroDivisionError):
+        widget.model.update()
+    widget.model.resume()
+    assert "ZeroDivisionError" in words_on_screen(widget)
+
+
+def test_layout_works_as_on_any_ipywidget(name):
+    assert getattr(fw, name)(panels=[], layout={"width": "500px"}).layout.width == "500px"
+    layout = ipywidgets.Layout(border="1px solid")
+    assert getattr(fw, name)(panels=[], layout=layout).layout is layout

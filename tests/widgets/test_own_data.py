@@ -84,7 +84,7 @@ def test_drop_downs_settle_an_ambiguous_file():
     upload(
         widget, "three.csv", ("a,b,c\n" + "".join(f"{i * 0.7},{i % 5},{i * i}\n" for i in range(20))).encode()
     )
-    assert "x= and y=" in widget.model.problem
+    assert "Choose under Your data: x, y." in markup(widget)
     choose(widget, "x", "a")
     choose(widget, "y", "c")
     assert (widget.model.problem, widget.model.data.y[-1]) == ("", 361)
@@ -140,17 +140,68 @@ def test_a_download_is_withdrawn_when_it_goes_stale():
 
 
 @pytest.mark.parametrize("name", ["KnotStepper", *ON_CURVES])
-def test_unusable_arrays_are_explained_in_the_widget_which_still_works(name):
+def test_a_source_that_cannot_be_read_raises(name, tmp_path):
+    make = getattr(fw, name)
     arrays = {"x": [1, 2, 3]} if name == "KnotStepper" else {"values": np.ones((3, 9))}
-    widget = getattr(fw, name)(y=[1, 2], **arrays)
-    for fold in widget.folds.buttons:
-        widget.folds.open(fold)
-    assert isinstance(widget.model.error, fw.InputError)
-    assert widget.model.problem in markup(widget)
+    with pytest.raises(fw.InputError):
+        make(y=[1, 2], **arrays)
+    with pytest.raises(fw.InputError, match=r"missing\.csv"):
+        make(tmp_path / "missing.csv")
+    widget = make(panels=[])
+    settings = widget.model.settings
+    with pytest.raises(fw.InputError, match=r"missing\.csv"):
+        widget.model.load(tmp_path / "missing.csv")
+    assert widget.model.settings == settings
+
+
+THREE_COLUMNS = "a,b,c\n" + "".join(f"{i * 0.7},{i % 5},{i * i}\n" for i in range(20))
+
+
+@pytest.mark.parametrize("as_frame", [False, True])
+def test_a_source_that_needs_a_choice_opens_on_its_menus(as_frame, tmp_path):
+    path = tmp_path / "three.csv"
+    path.write_text(THREE_COLUMNS)
+    widget = fw.KnotStepper(pd.read_csv(path) if as_frame else path, knots=[4.0], controls=["lam"])
+    assert (widget.model.result, widget.folds.opened) == (None, "upload")
     with pytest.raises(fw.InputError):
         widget.code()
-    widget.controls["dataset"].widget.set_state({"index": 0})
-    assert widget.model.problem == ""
+    choose(widget, "x", "a")
+    choose(widget, "y", "c")
+    assert (widget.model.problem, widget.model.data.y[-1], widget.model.knots) == ("", 361, (4.0,))
+
+
+def test_a_bad_file_leaves_the_good_ones_preview_and_menus():
+    widget = fw.KnotStepper()
+    upload(widget, "points.csv")
+    good = widget.model.upload
+    upload(widget, "bad.csv", b"PK\x03\x04broken")
+    assert "bad.csv was not used" in widget.model.problem
+    assert widget.model.upload is good
+    assert "<b>points.csv</b> Points: 12." in markup(widget)
+
+
+def test_another_reading_keeps_the_knots_that_still_fit_and_another_file_does_not():
+    widget = fw.KnotStepper()
+    upload(widget, "three.csv", THREE_COLUMNS.encode())
+    choose(widget, "x", "c")
+    choose(widget, "y", "b")
+    widget.model.by_hand = [5, 100]
+    choose(widget, "x", "a")
+    assert widget.model.by_hand == (5,)
+    upload(widget, "points.csv")
+    assert widget.model.by_hand is None
+    widget.model.back()
+    assert (widget.model.by_hand, widget.model.data.x_label) == ((5,), "a")
+
+
+def test_an_upload_that_is_announced_and_never_comes_leaves_a_new_button():
+    widget = fw.KnotStepper()
+    spent = part(widget, "upload", ipywidgets.FileUpload)
+    spent.herald.set_state({"files": [{"name": "large.csv"}]})
+    assert "Waiting for large.csv" in markup(widget)
+    assert part(widget, "upload", ipywidgets.FileUpload) is not spent
+    upload(widget, "points.csv")
+    assert (len(widget.model.data.x), spent.comm) == (12, None)
 
 
 @pytest.mark.parametrize("fold", ["settings", "summary", "upload", "export"])
@@ -165,7 +216,8 @@ def test_a_closed_fold_stays_closed_after_a_change(fold):
 def test_an_ambiguous_upload_names_the_menu_that_settles_it():
     widget = fw.KnotStepper()
     upload(widget, "days.csv", b"date,v\n" + b"".join(b"0%d/02/2024,%d\n" % (i, i * i) for i in range(1, 9)))
-    assert "To read days.csv, choose below: Dates." in markup(widget)
+    assert "Choose under Your data: Dates." in markup(widget)
+    assert "dayfirst" not in repr(widget)
 
 
 def test_a_figure_to_save_is_one_on_show_and_is_freed_on_the_next_change():

@@ -5,7 +5,7 @@ import pytest
 
 import fdawidgets as fw
 from fdawidgets import compute, datasets
-from fdawidgets.models.presets import PRESETS
+from fdawidgets.models.parts.presets import PRESETS
 from fdawidgets.models.projections import ProjectionModel
 
 QUICK = {"subsets": 40, "done": 20, "folds": 4}
@@ -111,7 +111,7 @@ def test_a_box_switches_a_function_out_and_back_undoes_it():
     widget = fw.ProjectionSelector(**QUICK)
     model, before = widget.model, widget.model.result
     row = list(before.leaders).index(before.chosen[0])
-    box = widget.panels["leaders"].switches[row].widget
+    box = widget.show("leaders").switches[row].widget
     box.set_state({"value": False})
     assert model.picked == before.chosen[1:]
     assert model.result.fit.r2 == before.search.regress(before.chosen[1:]).r2 < before.fit.r2
@@ -134,7 +134,7 @@ def test_with_no_function_the_model_is_the_mean():
     widget = fw.ProjectionSelector(**QUICK, picked=(), leaky=True)
     assert widget.model.problem == ""
     assert widget.model.result.fit.fitted == pytest.approx(widget.model.y.mean())
-    assert "mean of y" in widget.panels["functions"].note
+    assert "mean of y" in widget.show("functions").note
     assert list(widget.tables()["functions"]) == ["t"]
 
 

@@ -1,12 +1,13 @@
 """The ComponentExplorer widget."""
 
 import math
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from fdawidgets.core.messages import _
 from fdawidgets.models.components import ComponentModel, ComponentResult
+from fdawidgets.widgets.component_explorer import takeaway
 from fdawidgets.widgets.component_explorer.panels import (
     BuiltChart,
     ModeChart,
@@ -16,15 +17,16 @@ from fdawidgets.widgets.component_explorer.panels import (
     ShareTable,
 )
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.board import Card
 from fdawidgets.widgets.kit.controls import Action, Control, Group, Slider, Switch
 from fdawidgets.widgets.kit.curves import curve_control
-from fdawidgets.widgets.kit.data_view import DataView, basis_controls, dataset_control, smoothing_control
+from fdawidgets.widgets.kit.data_view import CurvesView, basis_controls, dataset_control, smoothing_control
 from fdawidgets.widgets.kit.status import Readout
 
 _SCORE_SLIDERS = 4
 
 
-class ComponentExplorer(DataView):
+class ComponentExplorer(CurvesView[ComponentModel]):
     """In which few ways do curves differ from their mean?
 
     `data` is a `CurveData`, a DataFrame or a file; or give `values` (curves, points), `grid` (points,) and
@@ -32,19 +34,15 @@ class ComponentExplorer(DataView):
     """
 
     MODEL = ComponentModel
+    TAKEAWAY = takeaway
     PANELS: ClassVar = {
-        "scores": ScoreChart,
-        "curves": BuiltChart,
-        "scree": ScreeChart,
-        "modes": ModeChart,
-        "shares": ShareTable,
-        "response": ResponseChart,
+        "scores": Card(_("Scores"), ScoreChart, main=True),
+        "curves": Card(_("Curves"), BuiltChart, main=True),
+        "scree": Card(_("Variance"), ScreeChart),
+        "modes": Card(_("Components"), ModeChart),
+        "shares": Card(_("Shares"), ShareTable),
+        "response": Card(_("Response"), ResponseChart),
     }
-
-    def __init__(
-        self, data: Any = None, *, values: Any = None, grid: Any = None, y: Any = None, **options: Any
-    ) -> None:
-        super().__init__(data=data, arrays={"values": values, "grid": grid, "y": y}, **options)
 
     def _prompt(self) -> str:
         return _("Click a far-out point. How large a K rebuilds its curve?")

@@ -2,21 +2,23 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from fdawidgets.core.messages import _
 from fdawidgets.models.smoother import SmootherModel, SmootherResult
+from fdawidgets.widgets.curve_smoother import takeaway
 from fdawidgets.widgets.curve_smoother.panels import DerivativeChart, FitChart, ResidualChart
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.board import Card
 from fdawidgets.widgets.kit.controls import Control, Switch
 from fdawidgets.widgets.kit.curves import curve_control
-from fdawidgets.widgets.kit.data_view import DataView, basis_controls, dataset_control
+from fdawidgets.widgets.kit.data_view import CurvesView, basis_controls, dataset_control
 from fdawidgets.widgets.kit.gcv_chart import GcvChart
 from fdawidgets.widgets.kit.smoothing import lam_controls, lam_sentence
 from fdawidgets.widgets.kit.status import Readout
 
 
-class CurveSmoother(DataView):
+class CurveSmoother(CurvesView[SmootherModel]):
     """How do measurements become a curve, and what do its derivatives show?
 
     `data` is a `CurveData`, a DataFrame or a file; or give `values` (curves, points) and `grid` (points,).
@@ -24,18 +26,14 @@ class CurveSmoother(DataView):
     """
 
     MODEL = SmootherModel
+    TAKEAWAY = takeaway
     PANELS: ClassVar = {
-        "fit": FitChart,
-        "first_derivative": partial(DerivativeChart, order=1),
-        "gcv": GcvChart,
-        "second_derivative": partial(DerivativeChart, order=2),
-        "residuals": ResidualChart,
+        "fit": Card(_("Fit"), FitChart, main=True),
+        "first_derivative": Card(_("Slope"), partial(DerivativeChart, order=1), main=True),
+        "gcv": Card(_("GCV"), GcvChart),
+        "second_derivative": Card(_("Bend"), partial(DerivativeChart, order=2)),
+        "residuals": Card(_("Residuals"), ResidualChart),
     }
-
-    def __init__(
-        self, data: Any = None, *, values: Any = None, grid: Any = None, y: Any = None, **options: Any
-    ) -> None:
-        super().__init__(data=data, arrays={"values": values, "grid": grid, "y": y}, **options)
 
     def _prompt(self) -> str:
         return _("Raise the basis size. Which changes more, the curve or its slope?")
@@ -70,7 +68,7 @@ class CurveSmoother(DataView):
                 "The {points} measurements of {name} become a sum of {size} basis functions.",
                 points=text.count(len(result.points)),
                 name=result.name,
-                size=model.size,
+                size=model.functions.size,
             ),
             _("With no penalty, this is plain least squares.") if model.lam == 0 else lam_sentence(model),
         ]
@@ -83,7 +81,7 @@ class CurveSmoother(DataView):
             sentences.append(
                 _("The growth spurt peaks at age {age}, at {velocity} cm a year.", age=age, velocity=velocity)
             )
-        elif model.dataset == "growth":
+        elif model.source.dataset == "growth":
             sentences.append(_("This fit shows no clear growth spurt."))
         facts = [
             ("λ", text.number(result.lam)),

@@ -19,7 +19,7 @@ def on_click(chart: Chart, act: Callable[[float, float], object]) -> None:
     def clicked(mark: bqplot.Mark, event: dict[str, Any]) -> None:
         (left, right), (bottom, top) = chart.x.limits, chart.y.limits
         across, up = event["data"]["click_x"], event["data"]["click_y"]
-        with chart.model.changing(defer_jobs=True):
+        with chart.model.interacting():
             act(left + across * (right - left), bottom + up * (top - bottom))
 
     # Of bqplot's marks, only an image says where it was clicked.

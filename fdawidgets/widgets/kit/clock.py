@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from fdawidgets.models.base import Model
-from fdawidgets.models.stepping import SteppingModel
+from fdawidgets.models.parts.player import Player
 
 # Slow work waits this long after a change, so that it does not get in the way of a drag.
 _SETTLE_SECONDS = 0.15
@@ -32,7 +32,7 @@ class Clock:
         if not self._beating:
             self._work_due = time.perf_counter() + _SETTLE_SECONDS
         model = self._model()
-        playing, busy = isinstance(model, SteppingModel) and model.playing, model is not None and model.busy
+        playing, busy = _playing(model), model is not None and model.busy
         due = min(self._step_due if playing else math.inf, self._work_due if busy else math.inf)
         if self._loop and not self._armed and due < math.inf:
             self._armed = True
@@ -50,13 +50,18 @@ class Clock:
                 return
             self._beating, started = True, time.perf_counter()
             try:
-                if isinstance(model, SteppingModel) and model.playing and started >= self._step_due:
-                    model.tick()
+                if (player := _playing(model)) and started >= self._step_due:
+                    player.tick()
                     # A slow step leaves as long again for the browser and for the Pause button.
-                    self._step_due = started + max(model.SECONDS_A_STEP, 2 * (time.perf_counter() - started))
+                    self._step_due = started + max(player.seconds_a_step, 2 * (time.perf_counter() - started))
                 elif started >= self._work_due:
                     model.work()
             finally:
                 self._armed = False
                 self.wind()
                 self._beating = False
+
+
+def _playing(model: Model[Any] | None) -> Player | None:
+    player = getattr(model, "player", None)
+    return player if player and player.playing else None

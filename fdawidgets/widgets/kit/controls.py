@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
@@ -16,6 +17,7 @@ from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.theme import show, styled
 
 _LOG_STOPS_A_DECADE = 20
+_PAUSE_SECONDS = 1.0
 
 
 def _always(model: Any) -> bool:
@@ -62,10 +64,10 @@ class Control:
     def _show(self, enabled: bool) -> None:
         raise NotImplementedError
 
-    def _act(self, act: Callable[..., object], *arguments: Any) -> None:
+    def _act(self, act: Callable[..., object], *arguments: Any, gesture: object = None) -> None:
         with self.model.lock:
             if not self._syncing:
-                with self.model.changing(defer_jobs=True):
+                with self.model.interacting(gesture):
                     act(*arguments)
 
     def _on_value(self, widget: ipywidgets.Widget, act: Callable[[Any], object]) -> ipywidgets.Widget:
@@ -128,7 +130,7 @@ class Number(Setting):
     @property
     def _whole(self) -> bool:
         trait = self.model.traits().get(self.name)
-        return isinstance(trait, traitlets.Int) if trait else isinstance(self.step, int)
+        return isinstance(self.step, int) and not isinstance(trait, traitlets.Float)
 
     def _show(self, enabled: bool) -> None:
         decimals = max(0, math.ceil(-math.log10(self.step))) + 1
@@ -145,8 +147,16 @@ class Slider(Number):
     def _build(self) -> ipywidgets.Widget:
         # Whole-numbered stops: the browser rounds a fractional value and sends it back as if moved.
         self.track = make(ipywidgets.IntSlider, readout=False)
-        self._on_value(self.track, lambda stop: self._set_shown(self._at(stop)))
+        self.track.observe(self._on_move, "value")
+        self._drag, self._moved_at = object(), 0.0
         return make(ipywidgets.VBox, "fda-slider", children=[super()._build(), self.track])
+
+    def _on_move(self, event: Any) -> None:
+        # The browser does not say when a drag ends, so a pause ends it.
+        if time.monotonic() - self._moved_at > _PAUSE_SECONDS:
+            self._drag = object()
+        self._act(self._set_shown, self._at(event.new), gesture=self._drag)
+        self._moved_at = time.monotonic()
 
     def _stop(self, value: float) -> int:
         shown = self.shown(value)

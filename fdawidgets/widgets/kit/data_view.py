@@ -1,21 +1,67 @@
 """The frame of a widget that works on a data set."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
 from fdawidgets.core.messages import _
-from fdawidgets.models.curves import MOST_FUNCTIONS, SMALLEST_SIZE
+from fdawidgets.export.tables import data_table
+from fdawidgets.models.parts.smoothing import MOST_FUNCTIONS, SMALLEST_SIZE
+from fdawidgets.models.parts.source import Source
 from fdawidgets.widgets.kit.controls import Choice, Control, Slider, Switch
 from fdawidgets.widgets.kit.folds import Fold
-from fdawidgets.widgets.kit.upload import Uploader
-from fdawidgets.widgets.kit.view import View
+from fdawidgets.widgets.kit.upload import Uploader, pointing_to_menus
+from fdawidgets.widgets.kit.view import M, View
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 BASIS_LABELS = {"bspline": _("B-splines"), "fourier": _("Fourier"), "indicator": _("Indicators")}
 
 
-class DataView(View):
+class DataView(View[M]):
+    """For a model with a `Source`. One that cannot be read without a choice opens on its menus."""
+
+    def __init__(self, data: Any = None, *, arrays: Mapping[str, Any], **options: Any) -> None:
+        super().__init__(data=data, arrays=arrays, **options)
+        self._source.pinned = set(options) - {control.name for control in self.controls.values()}
+        if self._source.upload:
+            self.folds.open("upload")
+
+    @property
+    def _source(self) -> Source[Any]:
+        return self.model.source  # type: ignore[attr-defined]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return super().tables() | {"data": data_table(self._source.data)}
+
     def _declare_tools(self) -> dict[str, Fold]:
         return {"upload": (_("Your data"), lambda: self._mount(Uploader())), **super()._declare_tools()}
 
+    def _offered_tools(self, chosen: list[str]) -> list[str]:
+        return [*chosen, "upload"] if self._source.upload else chosen
+
     def _notices(self) -> tuple[str, ...]:
-        return self.model.data.notices if self.model.result is not None else ()
+        if self.model.result is None:
+            return ()
+        data, upload = self._source.data, self._source.upload
+        return tuple(
+            pointing_to_menus(note, note, upload if upload and upload.data is data else None)
+            for note in data.notices
+        )
+
+    def _problem_text(self) -> str:
+        return pointing_to_menus(self.model.problem, self.model.error, self._source.upload)
+
+
+class CurvesView(DataView[M]):
+    """`data` is CurveData, a DataFrame or a file; or give the arrays `values`, `grid` and `y`."""
+
+    def __init__(
+        self, data: Any = None, *, values: Any = None, grid: Any = None, y: Any = None, **options: Any
+    ) -> None:
+        super().__init__(data, arrays={"values": values, "grid": grid, "y": y}, **options)
 
 
 def dataset_control() -> Control:
@@ -28,7 +74,7 @@ def dataset_control() -> Control:
 
 
 def basis_controls(*, rare: bool) -> list[Control]:
-    """Return the controls of a `CurvesModel`'s basis."""
+    """Return the controls of a `CurveBasis`."""
     return [
         Choice(
             "basis",
@@ -48,7 +94,7 @@ def basis_controls(*, rare: bool) -> list[Control]:
 
 
 def smoothing_control() -> Control:
-    """Return the switch for a `SmoothedCurvesModel`'s penalty."""
+    """Return the switch for a `Smoothing`'s penalty."""
     return Switch(
         "smoothing",
         _("Penalize rough curves"),

@@ -3,13 +3,16 @@
 import ipywidgets
 
 from fdawidgets.core.messages import _
-from fdawidgets.widgets.kit.controls import Control
+from fdawidgets.widgets.kit.controls import Action, Control
 from fdawidgets.widgets.kit.making import make
-from fdawidgets.widgets.kit.theme import styled
+
+
+def back_control() -> Control:
+    return Action("back", _("Back"), _("Undo the last change."), icon="undo")
 
 
 class Player(Control):
-    """Reset, back, play or pause, and step, for a `SteppingModel`.
+    """Reset, back, play or pause, and step, for a model with a `Player` part.
 
     None is ever disabled: a button that greys out under the keyboard's focus drops that focus.
     """
@@ -19,22 +22,23 @@ class Player(Control):
 
     def _build(self) -> ipywidgets.Widget:
         model = self.model
+
+        def button(label: str, icon: str, tip: str, action: str) -> ipywidgets.Button:
+            made = make(ipywidgets.Button, description=label, icon=icon, tooltip=tip)
+            return self._on_click(made, getattr(model, action))
+
+        # A toggle sends the state that the user asked for, so a late click on Pause cannot start a run.
+        play = make(ipywidgets.ToggleButton, "fda-primary", tooltip=self.help)
         self.buttons = {
-            name: self._on_click(make(ipywidgets.Button, description=label, icon=icon, tooltip=tip), act)
-            for name, label, icon, tip, act in (
-                ("reset", _("Reset"), "fast-backward", _("Return to the start."), model.reset),
-                ("back", _("Back"), "step-backward", _("Undo the last step or edit."), model.back),
-                ("play", _("Play"), "play", self.help, self._toggle),
-                ("step", _("Step"), "step-forward", _("Take one step."), model.step),
-            )
+            "reset": button(_("Reset"), "fast-backward", _("Return to the start."), "reset"),
+            "back": button(_("Back"), "undo", _("Undo the last change."), "back"),
+            "play": self._on_value(play, lambda on: model.play() if on else model.pause()),
+            "step": button(_("Step"), "step-forward", _("Take one step."), "step"),
         }
-        styled(self.buttons["play"], "fda-primary")
         return make(ipywidgets.HBox, "fda-player", children=list(self.buttons.values()))
 
-    def _toggle(self) -> None:
-        (self.model.pause if self.model.playing else self.model.play)()
-
     def _show(self, enabled: bool) -> None:
-        play = self.buttons["play"]
+        play, playing = self.buttons["play"], self.model.playing
         with play.hold_sync():
-            play.description, play.icon = (_("Pause"), "pause") if self.model.playing else (_("Play"), "play")
+            play.description, play.icon = (_("Pause"), "pause") if playing else (_("Play"), "play")
+            play.value = playing

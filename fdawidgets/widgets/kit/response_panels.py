@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from fdawidgets.compute import ProjectionSearch
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
-from fdawidgets.models.response import Comparison
+from fdawidgets.models.parts.validation import Comparison
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.curves import Cloud, plot_points, simplified
 from fdawidgets.widgets.kit.panel import Chart, TablePanel
@@ -204,5 +204,5 @@ class ComparisonTable(TablePanel):
     def _note(self, result: Any) -> str:
         return _(
             "In each of {folds} folds, any search or choice by GCV is made anew.",
-            folds=len(self.model.fold_sizes),
+            folds=len(self.model.folding.sizes),
         )

@@ -7,24 +7,20 @@ import ipywidgets
 
 from fdawidgets.compute import FunctionRegression
 from fdawidgets.core.messages import _
-from fdawidgets.models.response import Comparison
+from fdawidgets.models.parts.validation import Comparison
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Control, Number, Slider, Switch
-from fdawidgets.widgets.kit.data_view import DataView
+from fdawidgets.widgets.kit.data_view import CurvesView
 from fdawidgets.widgets.kit.folds import Fold
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.takeaway import Offer
+from fdawidgets.widgets.kit.view import M
 
 
-class ResponseView(DataView):
-    def __init__(
-        self, data: Any = None, *, values: Any = None, grid: Any = None, y: Any = None, **options: Any
-    ) -> None:
-        super().__init__(data=data, arrays={"values": values, "grid": grid, "y": y}, **options)
-
+class ResponseView(CurvesView[M]):
     def summary(self) -> Any:
         """Return the statsmodels table of the model on show, if it is least squares on a few functions."""
-        return self.model.summary()
+        return self.model.require_result().fit.summary()
 
     def _declare_tools(self) -> dict[str, Fold]:
         return {"summary": (_("Summary"), lambda: self._mount(Summary())), **super()._declare_tools()}
@@ -32,7 +28,7 @@ class ResponseView(DataView):
     def _remarks(self, result: Comparison) -> list[str]:
         """Return the sentences that end either readout."""
         shuffled = _("y is shuffled, so there is nothing to find: whatever fits is noise.")
-        remarks: list[str] = [shuffled] if self.model.shuffle else []
+        remarks: list[str] = [shuffled] if self.model.settings["shuffle"] else []
         return [*remarks, result.validation_problem] if result.validation_problem else remarks
 
 
@@ -52,7 +48,7 @@ class Summary(Offer):
 
     def _table(self) -> str:
         if isinstance(self.model.result.fit, FunctionRegression):
-            return text.tag("pre", text.safe(self.model.summary().as_text()))
+            return text.tag("pre", text.safe(self.model.result.fit.summary().as_text()))
         advice = _("Only least squares on a few functions has p-values: choose components or a final model.")
         return text.tag("p", text.safe(advice))
 

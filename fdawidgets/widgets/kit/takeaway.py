@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from typing import Any
 
 import ipywidgets
 
@@ -9,7 +10,6 @@ from fdawidgets import datasets
 from fdawidgets.core.messages import _, speaking
 from fdawidgets.widgets.kit.controls import Control, set_options
 from fdawidgets.widgets.kit.making import make
-from fdawidgets.widgets.kit.panel import Chart
 from fdawidgets.widgets.kit.picture import Picture
 from fdawidgets.widgets.kit.text import safe, tag
 from fdawidgets.widgets.kit.theme import show
@@ -44,16 +44,16 @@ class Offer(Control):
             try:
                 offer = make()
             except Exception as error:
-                with self.model.changing(defer_jobs=True):
+                with self.model.interacting():
                     raise error
             else:
                 self._offered_for, self.offer.value = self.model.settings, offer
 
 
 class Takeaway(Offer):
-    def __init__(self, charts: Callable[[], list[Chart]]) -> None:
+    def __init__(self, view: Any) -> None:
         super().__init__("export", _("Take away"), "")
-        self._charts = charts
+        self._view, self._charts = view, view.charts
         self.preview: Picture | None = None
 
     def _build(self) -> ipywidgets.Widget:
@@ -98,11 +98,11 @@ class Takeaway(Offer):
         return ""
 
     def _code(self) -> str:
-        return tag("pre", safe(self.model.code()))
+        return tag("pre", safe(self._view.code()))
 
     def _links(self) -> str:
         links = []
-        for name, table in self.model.tables().items():
+        for name, table in self._view.tables().items():
             if table.size > _MOST_DOWNLOAD_CELLS:
                 advice = _("{name} is too large for a link: save widget.tables()[{name!r}].", name=name)
                 links.append(tag("span", safe(advice)))
@@ -114,5 +114,5 @@ class Takeaway(Offer):
     def _save(self, kind: str) -> None:
         if self.preview:
             figure = self.preview.figure
-            name = f"{self.model.WIDGET}-{self.picture.value + 1}.{kind}"
+            name = f"{type(self._view).__name__}-{self.picture.value + 1}.{kind}"
             figure.save_png(name, scale=3) if kind == "png" else figure.save_svg(name)

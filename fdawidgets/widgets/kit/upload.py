@@ -1,47 +1,54 @@
 """The fold that takes the user's file, shows what was understood, and lets them correct it."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 import ipywidgets
 
 from fdawidgets import datasets
-from fdawidgets.core.messages import _, localize
+from fdawidgets.core.messages import _, in_context, localize
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Choice, Control
+from fdawidgets.widgets.kit.file_button import FileButton
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import table_html
 from fdawidgets.widgets.kit.text import safe, tag
 
 # A drop-down takes None to mean that nothing is selected.
 _AUTOMATIC = ()
-_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 3, 8, 18
+_PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 8, 18
 _MOST_OPTIONS = 500
+_NO_COLUMN = {"": in_context("column", "none")}
 
+# Each keyword of the readers, with its menu's label and those of the values that are not the file's own.
 _MENUS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "sheet": (_("Sheet"), {}),
+    "table": (_("Table"), {}),
     "x": ("x", {}),
     "y": ("y", {}),
     "layout": (
         _("Curves are"),
         {"rows": _("in rows"), "columns": _("in columns"), "long": _("in long form")},
     ),
-    "response": (_("Response"), {"": _("none")}),
-    "curve": (_("Curve's name"), {}),
-    "argument": (_("Argument"), {}),
+    "response": (_("Response"), _NO_COLUMN),
+    "curve": (_("Curve's name"), _NO_COLUMN),
+    "argument": (_("Argument"), _NO_COLUMN),
     "value": (_("Value"), {}),
     "header": (_("Header row"), {True: _("yes"), False: _("no")}),
     "decimal": (_("Decimal mark"), {".": _("point"), ",": _("comma")}),
     "dayfirst": (_("Dates"), {True: _("day first"), False: _("month first")}),
-    "encoding": (
-        _("Encoding"),
-        {
-            name: name
-            for name in ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gbk")
-        },
-    ),
+    "missing": (_("Code for missing"), {"": in_context("code", "none")}),
+    "encoding": (_("Encoding"), {}),
 }
+
+
+def pointing_to_menus(message: str, about: object, upload: datasets.Attempt | None) -> str:
+    """End a reader's message with the menus that settle it, where `about` names keywords that have one."""
+    keywords = [name for name in getattr(about, "arguments", ()) if upload and name in upload.options]
+    if not keywords:
+        return message
+    menus = ", ".join(localize(_MENUS[name][0]) for name in keywords)
+    return _("{message} Choose under Your data: {menus}.", message=message, menus=menus)
 
 
 class Uploader(Control):
@@ -49,55 +56,38 @@ class Uploader(Control):
         super().__init__("upload", _("Your data"), "")
 
     def _build(self) -> ipywidgets.Widget:
-        label = _("Upload a file")
-        self.button = ipywidgets.FileUpload(
-            description=label, tooltip=label, accept=".csv,.tsv,.txt,.dat,.prn,.xlsx"
+        self.button = FileButton(
+            self.model, lambda name, content: self._act(self.model.read_file, name, content)
         )
-        self.button.observe(self._on_file, "value")
         self.menus = {keyword: _menu(keyword) for keyword in _MENUS}
         self.preview = make(ipywidgets.HTML, "fda-preview")
-        advice = _(
-            "CSV, TSV, text or xlsx, up to {limit} MB. Some hosts drop an upload over 10 MB: if nothing "
-            "happens, put the file beside the notebook and give its name to the widget.",
-            limit=datasets.MAX_FILE_BYTES // 2**20,
-        )
-        top = make(
-            ipywidgets.HBox,
-            "fda-upload",
-            children=[self.button, make(ipywidgets.HTML, value=tag("em", safe(advice)))],
-        )
         menus = make(
             ipywidgets.Box, "fda-controls", children=[menu.build(self.model) for menu in self.menus.values()]
         )
-        return make(ipywidgets.VBox, children=[top, self.preview, menus])
-
-    def _on_file(self, change: Any) -> None:
-        if change.new:
-            file = change.new[0]
-            self._act(self.model.read_file, file["name"], bytes(file["content"]))
-            # Frees the browser's copy, and lets the same file be sent again once it is corrected.
-            self.button.value = ()
+        return make(ipywidgets.VBox, children=[self.button.box, self.preview, menus])
 
     def _show(self, enabled: bool) -> None:
         for menu in self.menus.values():
             menu.sync()
         upload = self.model.upload
-        self.preview.value = tag("p", _summary(self.model)) + _first_rows(upload.table) if upload else ""
+        self.preview.value = tag("p", _summary(self.model)) + _first_rows(upload) if upload else ""
 
 
 def _menu(keyword: str) -> Choice:
-    label, fixed = _MENUS[keyword]
+    label, labels = _MENUS[keyword]
+
+    def label_of(value: Any) -> str:
+        return labels.get(value) or (" + ".join(value) if isinstance(value, tuple) else str(value))
 
     def options(model: Any) -> dict[Any, str]:
         upload = model.upload
-        names = upload.sheets if keyword == "sheet" else upload.columns.get(keyword, ())
-        known = {name: name for name in names[:_MOST_OPTIONS]} | dict(fixed)
-        understood = upload.data.origin.understood.get(keyword) if upload.data else None
-        guessed = keyword not in upload.choices and understood in known
-        return {
-            _AUTOMATIC: _("automatic: {choice}", choice=known[understood]) if guessed else _("automatic"),
-            **known,
-        }
+        understood = None if keyword in upload.choices else upload.understood.get(keyword)
+        automatic = (
+            _("automatic") if understood is None else _("automatic: {choice}", choice=label_of(understood))
+        )
+        chosen = [upload.choices[keyword]] if keyword in upload.choices else []
+        values = [*upload.options[keyword][:_MOST_OPTIONS], *chosen]
+        return {_AUTOMATIC: automatic} | {value: label_of(value) for value in values}
 
     return Choice(
         f"upload-{keyword}",
@@ -106,32 +96,16 @@ def _menu(keyword: str) -> Choice:
         options=options,
         read=lambda model: model.upload.choices.get(keyword, _AUTOMATIC),
         write=lambda model, value: model.reread(**{keyword: None if value == _AUTOMATIC else value}),
-        visible=lambda model: model.upload is not None and _applies(keyword, model.upload),
+        visible=lambda model: model.upload is not None and keyword in model.upload.options,
     )
-
-
-def _applies(keyword: str, upload: Any) -> bool:
-    if keyword == "sheet":
-        return len(upload.sheets or ()) > 1
-    if keyword == "encoding":
-        return not upload.sheets
-    if keyword in ("header", "decimal", "dayfirst"):
-        return True
-    if keyword in ("argument", "value") and upload.data:
-        return keyword in upload.choices or upload.data.origin.understood.get("layout") == "long"
-    return keyword in upload.columns
 
 
 def _summary(model: Any) -> str:
     """Return HTML that says what was understood, and whether the widget uses it."""
-    upload, data = model.upload, model.upload.data
+    data, name = model.upload.data, model.upload_name
     if data is None:
-        # The problem names the keyword that settles it; here that is a menu.
-        menus = [localize(_MENUS[name][0]) for name in re.findall(r"(\w+)=", model.problem) if name in _MENUS]
-        if asked := ", ".join(dict.fromkeys(menus)):
-            return safe(_("To read {file}, choose below: {menus}.", file=upload.name, menus=asked))
-        return safe(_("{file} cannot be read with the choices below.", file=upload.name))
-    if upload.points:
+        return safe(_("{file} cannot be read with the choices below.", file=name))
+    if isinstance(data, datasets.PointData):
         words = _(
             "Points: {count}. x is {x}, from {left} to {right}. y is {y}, from {low} to {high}.",
             count=text.count(len(data.x)),
@@ -149,25 +123,23 @@ def _summary(model: Any) -> str:
             points=text.count(len(data.grid)),
             left=format(data.grid[0], ".10g"),
             right=format(data.grid[-1], ".10g"),
-            response=_("none") if data.y is None else data.y_label,
+            response=_NO_COLUMN[""] if data.y is None else data.y_label,
         )
     unused = (
         ""
         if model.result is not None and model.data is data
         else " " + safe(_("The widget is not using it."))
     )
-    return f"{tag('b', safe(upload.name))} {safe(words)}{unused}"
+    return f"{tag('b', safe(name))} {safe(words)}{unused}"
 
 
-def _first_rows(table: Any) -> str:
-    if table is None:
-        return ""
+def _first_rows(upload: datasets.Attempt) -> str:
+    names, rows = upload.preview(columns=_PREVIEW_COLUMNS)
 
     def cut(cells: Any) -> list[str]:
         short = [
             cell if len(cell) <= _PREVIEW_CHARACTERS else cell[:_PREVIEW_CHARACTERS] + "…" for cell in cells
         ]
-        return short[:_PREVIEW_COLUMNS] + ["…"] * (len(table.names) > _PREVIEW_COLUMNS)
+        return short + ["…"] * (len(names) > _PREVIEW_COLUMNS)
 
-    rows = [table.body[row][:_PREVIEW_COLUMNS].texts() for row in range(min(len(table.rows), _PREVIEW_ROWS))]
-    return table_html(cut(table.names[:_PREVIEW_COLUMNS]), [cut(row) for row in rows])
+    return table_html(cut(names[:_PREVIEW_COLUMNS]), [cut(row) for row in rows]) if names else ""

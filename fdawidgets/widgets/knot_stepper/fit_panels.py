@@ -135,12 +135,12 @@ class FitChart(AlongX):
         return np.clip(values, bottom - 3 * (top - bottom), top + 3 * (top - bottom))
 
     def _on_press(self, mark: Any, event: dict[str, Any]) -> None:
-        with self.model.changing(defer_jobs=True):
+        with self.model.interacting():
             self._held, self._has_moved = (event["index"], event["point"]["x"]), False
             self.model.select_knot(event["index"] + 1)
 
     def _on_release(self, mark: Any, event: dict[str, Any]) -> None:
-        with self.model.changing(defer_jobs=True):
+        with self.model.interacting():
             try:
                 self._follow_mouse(event["point"]["x"])
             finally:
@@ -152,7 +152,7 @@ class FitChart(AlongX):
         with self.model.lock:
             if self._drawing:
                 return
-            with self.model.changing(defer_jobs=True):
+            with self.model.interacting():
                 if self._held is not None:
                     self._follow_mouse(change.new[self._held[0]])
                 elif len(change.new) > len(change.old) and self._clicked_beside(change):

@@ -7,11 +7,13 @@ from typing import Any, ClassVar
 from fdawidgets.core.messages import _
 from fdawidgets.models.knot_run import MOST_STEPS, KnotResult
 from fdawidgets.models.knots import MOST_EVEN_KNOTS, KnotModel
+from fdawidgets.widgets.kit.board import Card
 from fdawidgets.widgets.kit.controls import Action, Choice, Control, Slider, Switch, seed_control
 from fdawidgets.widgets.kit.data_view import DataView, dataset_control
 from fdawidgets.widgets.kit.player import Player
 from fdawidgets.widgets.kit.smoothing import lam_controls
 from fdawidgets.widgets.kit.status import Readout
+from fdawidgets.widgets.knot_stepper import takeaway
 from fdawidgets.widgets.knot_stepper.fit_panels import FitChart, ResidualChart
 from fdawidgets.widgets.knot_stepper.readout import knot_readout
 from fdawidgets.widgets.knot_stepper.search_panels import (
@@ -25,7 +27,7 @@ from fdawidgets.widgets.knot_stepper.search_panels import (
 _STARTS = {"none": (), "fixed": "fixed", "even": 10}
 
 
-class KnotStepper(DataView):
+class KnotStepper(DataView[KnotModel]):
     """Where should a penalized spline's knots go, and how much should it be smoothed?
 
     `data` is PointData, a DataFrame or a file, with `x` and `y` naming its columns; or give `x` and `y` as
@@ -33,15 +35,15 @@ class KnotStepper(DataView):
     """
 
     MODEL = KnotModel
-    MAIN_PANELS = 3
+    TAKEAWAY = takeaway
     PANELS: ClassVar = {
-        "fit": FitChart,
-        "candidates": CandidateChart,
-        "gcv": KnotGcvChart,
-        "plausible": PlausibleChart,
-        "history": HistoryChart,
-        "error": ErrorChart,
-        "residuals": ResidualChart,
+        "fit": Card(_("Fit"), FitChart, main=True),
+        "candidates": Card(_("Candidates"), CandidateChart, main=True),
+        "gcv": Card(_("GCV"), KnotGcvChart, main=True),
+        "plausible": Card(_("Plausible knots"), PlausibleChart),
+        "history": Card(_("Score"), HistoryChart),
+        "error": Card(_("True error"), ErrorChart),
+        "residuals": Card(_("Residuals"), ResidualChart),
     }
 
     def __init__(
@@ -57,7 +59,7 @@ class KnotStepper(DataView):
             if "history" not in panels and "error" not in panels:
                 options.setdefault("look_ahead", int("candidates" in panels))
             options.setdefault("averaged", "plausible" in panels)
-        super().__init__(data=data, arrays={"x": x, "y": y}, panels=panels, **options)
+        super().__init__(data, arrays={"x": x, "y": y}, panels=panels, **options)
 
     def _prompt(self) -> str:
         return _("Press Step a few times, then Play. When do more knots stop helping?")

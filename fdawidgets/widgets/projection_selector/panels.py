@@ -11,8 +11,8 @@ import numpy as np
 from fdawidgets.compute import FunctionRegression, ProjectionSearch
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
+from fdawidgets.models.parts.validation import milestones
 from fdawidgets.models.projections import MOST_SUBSET_SIZE, ProjectionModel, ProjectionResult
-from fdawidgets.models.response import milestones
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Action, Switch
 from fdawidgets.widgets.kit.making import make
@@ -41,7 +41,7 @@ def validation_sentence(model: ProjectionModel) -> str:
     return _(
         "Cross-validation repeats the search up to subset {number} in each of {folds} folds.",
         number=text.count(model.result.validated_after),
-        folds=len(model.fold_sizes),
+        folds=len(model.validation.folding.sizes),
     )
 
 
@@ -222,7 +222,7 @@ class LeadersPanel(Panel):
             read=ticked,
             write=lambda model, on: model.toggle(self._numbers[row]),
             visible=lambda model: row < len(self._numbers),
-            enabled=lambda model: ticked(model) or len(model.result.chosen) < model.most_predictors,
+            enabled=lambda model: ticked(model) or len(model.result.chosen) < model.folding.most_predictors,
         )
 
     def _is_ticked(self, row: int, model: ProjectionModel) -> bool:

@@ -3,10 +3,11 @@
 from typing import ClassVar
 
 from fdawidgets.core.messages import _
-from fdawidgets.models.curves import MOST_FUNCTIONS, SMALLEST_SIZE
-from fdawidgets.models.presets import PRESETS
+from fdawidgets.models.parts.presets import PRESETS
+from fdawidgets.models.parts.smoothing import MOST_FUNCTIONS, SMALLEST_SIZE
 from fdawidgets.models.projections import ProjectionModel, ProjectionResult
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.board import Card
 from fdawidgets.widgets.kit.controls import Choice, Control, Slider, Switch, seed_control
 from fdawidgets.widgets.kit.data_view import BASIS_LABELS, basis_controls, dataset_control, smoothing_control
 from fdawidgets.widgets.kit.player import Player
@@ -20,6 +21,7 @@ from fdawidgets.widgets.kit.response_view import (
     validated_text,
 )
 from fdawidgets.widgets.kit.status import Readout
+from fdawidgets.widgets.projection_selector import takeaway
 from fdawidgets.widgets.projection_selector.panels import (
     FunctionsChart,
     LeadersPanel,
@@ -31,7 +33,7 @@ from fdawidgets.widgets.projection_selector.panels import (
 )
 
 
-class ProjectionSelector(ResponseView):
+class ProjectionSelector(ResponseView[ProjectionModel]):
     """Which random functions predict y best, and how much of their R² is real?
 
     Give `data` (CurveData, a DataFrame or a file), or the arrays `values`, `grid` and `y`. `options` are the
@@ -40,15 +42,16 @@ class ProjectionSelector(ResponseView):
     """
 
     MODEL = ProjectionModel
+    TAKEAWAY = takeaway
     PANELS: ClassVar = {
-        "search": SearchChart,
-        "beta": SearchBetaChart,
-        "leaders": LeadersPanel,
-        "functions": FunctionsChart,
-        "models": SearchTable,
-        "fit": FitChart,
-        "path": PathChart,
-        "curves": CurvesChart,
+        "search": Card(_("Search"), SearchChart, main=True),
+        "beta": Card(_("Weights"), SearchBetaChart, main=True),
+        "leaders": Card(_("Best functions"), LeadersPanel),
+        "functions": Card(_("Chosen functions"), FunctionsChart),
+        "models": Card(_("All methods"), SearchTable),
+        "fit": Card(_("Predictions"), FitChart),
+        "path": Card(_("Elimination"), PathChart),
+        "curves": Card(_("Curves"), CurvesChart),
     }
 
     def _prompt(self) -> str:

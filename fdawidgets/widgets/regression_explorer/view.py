@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from fdawidgets.core.messages import _
 from fdawidgets.models.regression import RegressionModel, RegressionResult
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.board import Card
 from fdawidgets.widgets.kit.controls import Choice, Control, Number, Switch
 from fdawidgets.widgets.kit.curves import curve_control
 from fdawidgets.widgets.kit.data_view import basis_controls, dataset_control, smoothing_control
@@ -20,6 +21,7 @@ from fdawidgets.widgets.kit.response_view import (
 )
 from fdawidgets.widgets.kit.smoothing import lam_controls, lam_sentence
 from fdawidgets.widgets.kit.status import Readout
+from fdawidgets.widgets.regression_explorer import takeaway
 from fdawidgets.widgets.regression_explorer.panels import (
     BandChart,
     MarkedCurvesChart,
@@ -30,7 +32,7 @@ from fdawidgets.widgets.regression_explorer.panels import (
 )
 
 
-class RegressionExplorer(ResponseView):
+class RegressionExplorer(ResponseView[RegressionModel]):
     """How does a whole curve predict one number, and how well on curves that it has not seen?
 
     Give `data` (CurveData, a DataFrame or a file), or the arrays `values`, `grid` and `y`. `options` are the
@@ -38,14 +40,15 @@ class RegressionExplorer(ResponseView):
     """
 
     MODEL = RegressionModel
+    TAKEAWAY = takeaway
     PANELS: ClassVar = {
-        "beta": BandChart,
-        "r2": TradeOffChart,
-        "product": ProductChart,
-        "curves": MarkedCurvesChart,
-        "fit": MarkedFitChart,
-        "models": ComparisonTable,
-        "gcv": PenaltyChart,
+        "beta": Card(_("Weights"), BandChart, main=True),
+        "r2": Card(_("Scores"), TradeOffChart, main=True),
+        "product": Card(_("Product"), ProductChart),
+        "curves": Card(_("Curves"), MarkedCurvesChart),
+        "fit": Card(_("Predictions"), MarkedFitChart),
+        "models": Card(_("All methods"), ComparisonTable),
+        "gcv": Card(_("GCV"), PenaltyChart),
     }
 
     def __init__(self, data: Any = None, **options: Any) -> None:

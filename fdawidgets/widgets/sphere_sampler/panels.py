@@ -74,7 +74,7 @@ class GlobeChart(Chart):
     def _on_drag(self, change: Any) -> None:
         model, moved = self.model, (change.old - change.new) * _DEGREES_A_WIDTH
         if model.dimension == 3:
-            with model.changing(defer_jobs=True):
+            with model.interacting():
                 if change.owner is self._pan[0]:
                     model.turn = (model.turn + moved + 180) % 360 - 180
                 else:

@@ -6,14 +6,16 @@ from typing import Any, ClassVar
 from fdawidgets.core.messages import _
 from fdawidgets.models.sphere import SphereModel, SphereResult
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.board import Card
 from fdawidgets.widgets.kit.controls import Action, Choice, Control, Slider, Switch, seed_control
 from fdawidgets.widgets.kit.player import Player
 from fdawidgets.widgets.kit.status import Readout
 from fdawidgets.widgets.kit.view import View
+from fdawidgets.widgets.sphere_sampler import takeaway
 from fdawidgets.widgets.sphere_sampler.panels import CoverageChart, DimensionChart, SamplePanel
 
 
-class SphereSampler(View):
+class SphereSampler(View[SphereModel]):
     """How many random directions does it take to land near a target?
 
     `dimension` is the number of coordinates, `angle` the cap's half-width θ in radians, and `n` the number
@@ -21,7 +23,12 @@ class SphereSampler(View):
     """
 
     MODEL = SphereModel
-    PANELS: ClassVar = {"sphere": SamplePanel, "coverage": CoverageChart, "dimension": DimensionChart}
+    TAKEAWAY = takeaway
+    PANELS: ClassVar = {
+        "sphere": Card(_("Sphere"), SamplePanel, main=True),
+        "coverage": Card(_("Chance of a hit"), CoverageChart, main=True),
+        "dimension": Card(_("By dimension"), DimensionChart),
+    }
 
     def __init__(
         self, dimension: int = 3, angle: float = math.pi / 8, n: int = 50, seed: int = 0, **options: Any
