@@ -44,8 +44,8 @@ class Coding:
             return np.empty((count, 0))
         if not self.names:
             raise InputError("This model was fitted without covariates, so it cannot use any.")
-        if count == 1 and np.ndim(covariates) == 1 and len(covariates) == len(self.names) > 1:
-            covariates = {k: [value] for k, value in _row_items(covariates)}
+        if count == 1:
+            covariates = self._as_one_row(covariates)
         columns = {} if covariates is None else _columns(as_covariates(covariates, count))
         unnamed = _default_names(len(self.names))
         if len(columns) == len(self.names) and unnamed in (tuple(columns), self.names):
@@ -58,6 +58,15 @@ class Coding:
             _coded(name, columns[name], kinds) for name, kinds in zip(self.names, self.levels, strict=True)
         )
         return np.column_stack(list(coded))
+
+    def _as_one_row(self, covariates: Any) -> Any:
+        """Turn one curve's covariates, given as a flat list, Series or dict, into a table."""
+        if isinstance(covariates, dict):
+            return {name: np.ravel(value) for name, value in covariates.items()}
+        if np.ndim(covariates) != 1 or len(covariates) == 1:
+            return covariates
+        cells = covariates.items() if hasattr(covariates, "items") else enumerate(covariates)
+        return {name: [value] for name, value in cells}
 
 
 def as_covariates(covariates: Any, count: int) -> Any:
@@ -97,10 +106,6 @@ def _typed_table(covariates: Any) -> Any:
         if frame[name].dtype.kind == "O":
             frame[name] = frame[name].astype("category")
     return frame
-
-
-def _row_items(row: Any) -> Any:
-    return row.items() if hasattr(row, "items") else enumerate(row)
 
 
 def _default_names(count: int) -> tuple[str, ...]:

@@ -109,7 +109,7 @@ class Regression:
     ) -> tuple[Floats, Floats]:
         """Return the limits within which each new curve's y should fall. See `predict` for the rest."""
         new, scalars = self._new(curves, grid, covariates)
-        specimens, posterior = self._sample.specimens, self._sample.posterior()
+        specimens, posterior = self._sample.specimens, self._sample.posterior
         (intercept,), weights = specimens.completed(posterior.slope)
         expected = intercept + (new.inner(posterior.slope) + scalars @ weights)[:, 0]
         variance = np.full(len(new), posterior.noise * (1 + 1 / len(specimens.y)))
@@ -128,7 +128,7 @@ class Regression:
         """Return the lower and upper pointwise limits of the true β(t). They allow for this fit's bias."""
         if not self.has_band:
             raise InputError("This model came from a search, and a band that ignores it would be too narrow.")
-        posterior = self._sample.band_posterior
+        posterior = self._sample.smooth_posterior
         variance = posterior.variance(posterior.functions(t).T)
         return _limits(self.beta(t), posterior.slope(t)[0], variance, posterior, level)
 
@@ -173,7 +173,7 @@ class Regression:
 
     def covariate_frame(self) -> DataFrame:
         """Return each covariate's effect with its 95% interval, one row a covariate."""
-        posterior, effects = self._sample.posterior(), self.covariate_effects
+        posterior, effects = self._sample.posterior, self.covariate_effects
         found = np.array(list(effects.values()))
         expected = self._sample.specimens.completed(posterior.slope)[1][:, 0]
         variance = self._variance(np.zeros(len(posterior.functions)), np.eye(len(found)))
@@ -203,7 +203,7 @@ class Regression:
 
     def _variance(self, loadings: Floats, covariates: Floats) -> Floats:
         """Return the variance of the change in y's mean as the curve and the covariates change by so much."""
-        specimens, posterior = self._sample.specimens, self._sample.posterior()
+        specimens, posterior = self._sample.specimens, self._sample.posterior
         leverage = np.sum((covariates @ specimens.covariate_root) ** 2, axis=1)
         own = loadings - covariates @ specimens.covariate_slopes(posterior.functions)
         return posterior.noise * leverage + posterior.variance(own)
@@ -220,5 +220,7 @@ def _limits(
 
     if not 0 < level < 1:
         raise InputError("level is {level}; it must lie between 0 and 1.", level=level)
-    half = stdtrit(posterior.error_df, (1 + level) / 2) * np.sqrt(variance + (estimate - expected) ** 2)
+    quantile, bias = stdtrit(posterior.error_df, (1 + level) / 2), np.abs(estimate - expected)
+    # The first suits a small bias; the second reaches just past the posterior's own interval.
+    half = np.minimum(max(quantile, 1) * np.sqrt(variance + bias**2), bias + quantile * np.sqrt(variance))
     return estimate - half, estimate + half

@@ -101,7 +101,7 @@ class ComponentProblem:
         )
 
     def _count_nearest_the_average(self) -> int:
-        expected = self.sample.explained(self.sample.posterior().slope)[0] @ self._span
+        expected = self.sample.explained(self.sample.posterior.slope)[0] @ self._span
         losses = np.cumsum((self._effects - expected) ** 2 - expected**2)[: self.sample.specimens.spare - 1]
         return int(np.argmax(losses <= losses.min() + 1e-13 * self.sample.total)) + 1
 

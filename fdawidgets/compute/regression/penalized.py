@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from fdawidgets.compute.functional.bases import Basis, as_basis
 from fdawidgets.compute.functional.curves import Curves
 from fdawidgets.compute.regression.model import Regression
+from fdawidgets.compute.regression.posterior import Posterior
 from fdawidgets.compute.regression.sample import Sample
 from fdawidgets.compute.solver import GcvCurve, RidgeSolver, gcv, scan_gcv
 from fdawidgets.core.checks import Floats, as_lam, check_choice
@@ -154,7 +155,7 @@ class PenalizedProblem:
     def fit(self, lam: float | str | None) -> PenalizedRegression:
         sample, chosen_by = self.sample, "given"
         if lam is None:
-            posterior = sample.posterior(self.basis)
+            posterior = Posterior(sample.priors(self.basis))
             return PenalizedRegression(
                 sample, posterior.slope, sample.base_df + posterior.df, True, "average", None, self
             )

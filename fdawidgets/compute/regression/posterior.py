@@ -7,21 +7,30 @@ from __future__ import annotations
 
 import math
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from fdawidgets.compute.functional.bases import Basis
 from fdawidgets.compute.functional.curves import Curves
-from fdawidgets.core.checks import Floats
+from fdawidgets.core.checks import Floats, Indices
 
 if TYPE_CHECKING:
     from fdawidgets.compute.regression.sample import Seen
 
-# The prior SD of β's j-th smoothest direction falls as (1 + j) to minus these: ridge to roughness penalty.
-_DECAYS = np.array([0, 0.5, 1, 2])
-# One more prior is level up to this direction, and then falls as a roughness penalty does.
-_CORNER = 16
+
+class Shape(NamedTuple):
+    """A prior's SD for β's j-th smoothest direction: it rises as a power of j, and past a corner it falls."""
+
+    corner: float
+    fall: float
+    rise: float = 0
+
+
+# From ridge to a roughness penalty.
+ANY_SHAPE = (Shape(1, 0), Shape(1, 0.5), Shape(1, 1), Shape(1, 2), Shape(16, 2))
+# The last allows for a wavy β that is large where the curves vary little.
+SMOOTH_SHAPES = (Shape(4, 2), Shape(8, 3), Shape(16, 3), Shape(8, 3, rise=2))
 # No prior is quite true, so the evidence counts at this power and more of them share the weight.
 _TRUST = 0.5
 _DECADES_A_STEP = 0.25
@@ -32,9 +41,11 @@ _EXACT_FIT = 1e-26
 class Priors:
     """A regression decomposed under each prior, ready for any response and every λ."""
 
-    def __init__(self, basis: Basis, seen: Seen, spare: int) -> None:
+    def __init__(self, basis: Basis, seen: Seen, spare: int, shapes: tuple[Shape, ...]) -> None:
         self.basis, self.seen, self.spare = basis, seen, spare
-        directions, self.scales = _shapes(basis)
+        directions, ranks = _smooth_to_rough(basis)
+        corners, falls, rises = np.array(shapes).T[..., None]
+        self.scales = (0.5 + ranks) ** rises * (1 + (ranks / corners) ** 2) ** (-(falls + rises) / 2)
         self.functions = Curves(basis, directions.T @ basis.orthonormalizer)
         self.loadings = seen.loadings @ directions
         self.spans, spreads, self.turns = np.linalg.svd(
@@ -97,10 +108,9 @@ class Posterior:
 
 
 @lru_cache(maxsize=8)
-def _shapes(basis: Basis) -> tuple[Floats, Floats]:
-    """Return orthonormal directions from smooth to rough, as columns, and each prior's SD along them."""
+def _smooth_to_rough(basis: Basis) -> tuple[Floats, Indices]:
+    """Return orthonormal directions from smooth to rough, as columns, and their ranks in that order."""
     roughness, directions = np.linalg.eigh(basis.orthonormalizer @ basis.penalty @ basis.orthonormalizer)
     roughness[: basis.null_size] = 0
     # Equally rough directions, such as a sine and its cosine, share a rank.
-    ranks = np.searchsorted(roughness, roughness * (1 - 1e-6))
-    return directions, np.vstack([(1.0 + ranks) ** -_DECAYS[:, None], (1 + (ranks / _CORNER) ** 4) ** -0.5])
+    return directions, np.searchsorted(roughness, roughness * (1 - 1e-6))

@@ -14,7 +14,7 @@ from fdawidgets.compute.functional.components import principal_axes
 from fdawidgets.compute.functional.curves import Curves, as_response
 from fdawidgets.compute.regression.covariates import Coding
 from fdawidgets.compute.regression.linear import centre
-from fdawidgets.compute.regression.posterior import Posterior, Priors
+from fdawidgets.compute.regression.posterior import ANY_SHAPE, SMOOTH_SHAPES, Posterior, Priors, Shape
 from fdawidgets.compute.regression.repeats import find_repeats
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import InputError
@@ -22,8 +22,7 @@ from fdawidgets.core.messages import InputError
 _TALL = 20_000
 _BLOCK = 2048
 _DEPENDENT = 1e-10
-# A band must allow for detail in β that a small basis cannot show.
-_BAND_BASIS_SIZE = 40
+_FEWEST_FOR_BAND, _MOST_FOR_BAND = 40, 100
 
 
 class Seen(NamedTuple):
@@ -81,7 +80,6 @@ class Sample:
         self.effects = response @ scores
         self.outside = float(np.sum((response - scores @ self.effects) ** 2))
         self._priors: dict[Basis, Priors] = {}
-        self._posteriors: dict[Basis, Posterior] = {}
 
     @classmethod
     def of(cls, curves: Curves, y: ArrayLike, covariates: Any = None) -> Sample:
@@ -150,22 +148,23 @@ class Sample:
     def priors(self, basis: Basis) -> Priors:
         """Return the specimens' regression under each prior for a β in `basis`."""
         if basis not in self._priors:
-            self._priors[basis] = Priors(basis, self.specimens.seen_in(basis), self.specimens.spare)
+            self._priors[basis] = self._decompose(basis, ANY_SHAPE)
         return self._priors[basis]
 
-    def posterior(self, basis: Basis | None = None) -> Posterior:
-        """Return what the specimens say of a β in `basis`, by default the curves' own."""
-        basis = self.curves.basis if basis is None else basis
-        if basis not in self._posteriors:
-            self._posteriors[basis] = Posterior(self.priors(basis))
-        return self._posteriors[basis]
+    @cached_property
+    def posterior(self) -> Posterior:
+        """What the specimens say of a β in the curves' own basis."""
+        return Posterior(self.priors(self.curves.basis))
 
-    @property
-    def band_posterior(self) -> Posterior:
+    @cached_property
+    def smooth_posterior(self) -> Posterior:
+        """What they say of a β that is smooth, but may have detail that a small basis cannot show."""
         basis = self.curves.basis
-        return self.posterior(
-            basis if basis.size >= _BAND_BASIS_SIZE else BSplineBasis(_BAND_BASIS_SIZE, basis.domain)
-        )
+        size = min(max(basis.size, _FEWEST_FOR_BAND), _MOST_FOR_BAND)
+        return Posterior(self._decompose(BSplineBasis(size, basis.domain), SMOOTH_SHAPES))
+
+    def _decompose(self, basis: Basis, shapes: tuple[Shape, ...]) -> Priors:
+        return Priors(basis, self.specimens.seen_in(basis), self.specimens.spare, shapes)
 
 
 def condense(*parts: Floats, shift: Floats) -> Floats:

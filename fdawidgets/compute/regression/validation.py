@@ -161,11 +161,13 @@ def generate_folds(
                 filled[name] = np.full(len(response), np.nan)
             filled[name][test] = np.ravel(model.predict(new, **covariate_rows(scalars, test)))
 
-    for done, _nothing in enumerate(each_fold(predict, plan), start=1):
+    for done, _nothing in enumerate(
+        each_fold(predict, plan, of_points=not isinstance(data, Curves)), start=1
+    ):
         yield {name: CrossValidation(response, plan.folds, done, values) for name, values in filled.items()}
 
 
-def each_fold(work: Callable[[Indices, Indices], T], plan: Split) -> Iterator[T]:
+def each_fold(work: Callable[[Indices, Indices], T], plan: Split, *, of_points: bool = False) -> Iterator[T]:
     """Yield `work(rows to fit, rows to predict)` for each fold."""
     for fold in tracked(range(len(plan))):
         train, test = plan.rows(fold)
@@ -174,10 +176,14 @@ def each_fold(work: Callable[[Indices, Indices], T], plan: Split) -> Iterator[T]
             with watch_progress(lambda _share: None):
                 found = work(train, test)
         except InputError as error:
+            facts: dict[str, Any] = {"kept": len(train), "count": len(plan.folds), "cause": error.message}
+            if of_points:
+                raise InputError(
+                    "Cross-validation fits {kept} of the {count} points at a time, and that failed: {cause}",
+                    **facts,
+                ) from error
             raise InputError(
-                "Cross-validation fits {kept} of the {count} rows at a time, and that failed: {cause}",
-                kept=len(train),
-                count=len(plan.folds),
-                cause=error.message,
+                "Cross-validation fits {kept} of the {count} curves at a time, and that failed: {cause}",
+                **facts,
             ) from error
         yield found

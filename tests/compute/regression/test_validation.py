@@ -76,5 +76,5 @@ def test_few_curves_are_left_out_one_at_a_time(random_curves):
         assert cross_validate(fit, curves, y).total == 5
     assert np.isfinite(compute.component_path(curves, y).cv_r2).all()
     assert np.isfinite(compute.penalized_path(curves, y).cv_r2).all()
-    with pytest.raises(InputError, match=r"fits 4 of the 5 rows.*at most 2"):
+    with pytest.raises(InputError, match=r"fits 4 of the 5 curves.*at most 2"):
         cross_validate(partial(fit_components, n_components=3), curves, y)
