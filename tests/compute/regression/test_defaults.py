@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import optimize
+from scipy import linalg, optimize
 
 from fdawidgets import compute, datasets
 from fdawidgets.compute import BSplineBasis, Curves, cross_validate, fit_components, fit_penalized
@@ -50,14 +50,14 @@ def test_a_fit_says_how_it_was_chosen_and_the_average_has_a_place_on_the_path(we
 def test_the_average_equals_a_naive_mixture_of_ridge_regressions(random_curves):
     curves, y = random_curves(count=7, size=9)
     priors = Sample.of(curves, y).priors(curves.basis)
-    x = curves.inner(priors.functions)
-    x, centred = x - x.mean(axis=0), y - y.mean()
+    contrasts = linalg.helmert(7)
+    x, centred = contrasts @ curves.inner(priors.functions), contrasts @ y
     logs, means, seconds = [], [], []
     for scales, lams in zip(priors.scales, priors.lams, strict=True):
-        for lam in lams[lams > 1e-9 * lams.max()]:
+        for lam in lams:
             prior = np.diag(scales**2) / lam
-            marginal = np.eye(7) + x @ prior @ x.T
-            gain, signal = prior @ np.linalg.solve(marginal, x).T, (np.trace(marginal) - 7) / 6
+            marginal = np.eye(6) + x @ prior @ x.T
+            gain, signal = prior @ np.linalg.solve(marginal, x).T, (np.trace(marginal) - 6) / 6
             squares = centred @ np.linalg.solve(marginal, centred)
             likelihood = -3 * np.log(squares) - np.linalg.slogdet(marginal)[1] / 2
             logs.append(likelihood / 2 + np.log(signal**0.5 / (1 + signal) ** 0.75))
@@ -65,8 +65,8 @@ def test_the_average_equals_a_naive_mixture_of_ridge_regressions(random_curves):
             seconds.append(np.diag(prior - gain @ x @ prior) * squares / 6 + means[-1] ** 2)
     weights = np.exp(logs - np.max(logs)) / np.exp(logs - np.max(logs)).sum()
     mean, posterior = weights @ means, Posterior(priors)
-    assert_allclose(fit_penalized(curves, y).fitted, y.mean() + x @ mean, rtol=0.01)
-    assert_allclose(posterior.variance(np.eye(9)), weights @ seconds - mean**2, rtol=0.03)
+    assert_allclose(contrasts @ fit_penalized(curves, y).fitted, x @ mean)
+    assert_allclose(posterior.variance(np.eye(9)), weights @ seconds - mean**2, rtol=1e-4)
 
 
 def test_reml_maximises_the_restricted_likelihood(random_curves):
