@@ -60,11 +60,42 @@ def test_the_course_has_ten_lessons():
     ]
 
 
+@pytest.mark.slow
 @each_lesson
-@pytest.mark.parametrize("language", LANGUAGES, ids="in_{}".format)
-def test_runs_under_nbval(path, language, tmp_path):
-    run = nbval(copy_lessons(tmp_path, language).folder / path.name)
+def test_runs_under_nbval(path, tmp_path):
+    run = nbval(copy_lessons(tmp_path, "en").folder / path.name)
     assert run.returncode == 0, run.stdout + run.stderr
+
+
+@pytest.mark.slow
+def test_a_widget_that_cannot_draw_fails_its_lesson(tmp_path):
+    (path,) = copy_lessons(tmp_path, "en").folder.glob("02_*.ipynb")
+    notebook = read(path)
+    setup = next(cell for cell in notebook.cells if cell.cell_type == "code")
+    setup.source += "\nfrom fdawidgets.widgets.kit.board import Board\nBoard.draw = lambda *arguments: 1 / 0"
+    nbformat.write(notebook, path)
+    run = nbval(path)
+    assert run.returncode == 1
+    assert "ZeroDivisionError" in run.stdout
+
+
+def program(path):
+    """Return a lesson's code without its comments, prompts and choice of language."""
+    cells = []
+    for source in sources(read(path), "code"):
+        tree = ast.parse(source)
+        tree.body = [line for line in tree.body if not ast.unparse(line).startswith("fw.set_language(")]
+        for node in ast.walk(tree):
+            if isinstance(node, ast.keyword) and node.arg == "prompt":
+                node.value = ast.Constant(None)
+        cells.append(ast.dump(tree))
+    return cells
+
+
+@each_lesson
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_a_translation_has_the_code_that_was_run_in_english(path, language):
+    assert program(lesson_folder(language) / path.name) == program(path)
 
 
 @each_lesson
@@ -110,6 +141,7 @@ def refreshed(tmp_path):
     return notebook
 
 
+@pytest.mark.slow
 def test_these_checks_catch_a_wrong_figure(refreshed, tmp_path):
     assert list(tmp_path.iterdir()) == []
     assert [(cell.execution_count, len(cell.outputs)) for cell in refreshed.cells[1:]] == [(None, 0), (2, 1)]

@@ -25,7 +25,7 @@ def wheel(tmp_path_factory):
     checkout, unpacked = tmp_path_factory.mktemp("checkout"), tmp_path_factory.mktemp("wheel")
     for folder in ("fdawidgets", "lessons"):
         shutil.copytree(ROOT / folder, checkout / folder)
-    for file in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for file in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", "gallery.ipynb"):
         shutil.copy(ROOT / file, checkout)
     for file in LITTER:
         (checkout / file).parent.mkdir(exist_ok=True)

@@ -1,5 +1,6 @@
 import ast
 import pickle
+import re
 
 import nbformat
 import pytest
@@ -10,6 +11,7 @@ import translations
 from fdawidgets.core import messages
 from fdawidgets.core.messages import PLACEHOLDER, InputError, _, in_context, localize, plural, speaking
 
+SENTENCE = re.compile(r"(?:\b[A-Za-z]+,? ){2}[a-z]+[.?](?: |$)")
 CATALOGUES = [catalogue for language in TRANSLATED for catalogue in catalogues(language)]
 
 
@@ -33,6 +35,28 @@ def test_messages_are_plain_literals_whose_placeholders_are_all_filled():
             if is_message(node) and (fault := fault_in(node)):
                 faults.append(f"{path}:{node.lineno}: {fault}")
     assert faults == []
+
+
+def loose_sentences(tree):
+    """Return the texts that read as sentences and reach no catalogue. Those for programmers are left aside."""
+    aside = set()
+    for node in ast.walk(tree):
+        is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        is_help = isinstance(node, ast.keyword) and node.arg in ("help", "description", "epilog")
+        name = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
+        if is_docstring or is_help or name in ("TypeError", "AttributeError", "SeedSetting"):
+            aside |= set(ast.walk(node))
+        elif is_message(node):
+            aside |= set(node.args)
+    texts = [node for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in aside]
+    return [node.value for node in texts if isinstance(node.value, str) and SENTENCE.search(node.value)]
+
+
+def test_every_sentence_in_the_package_is_in_a_catalogue():
+    trees = {path: ast.parse(path.read_bytes()) for path in (ROOT / "fdawidgets").rglob("*.py")}
+    assert {name: found for name, tree in trees.items() if (found := loose_sentences(tree))} == {}
+    missed = 'raise Doubt(f"Is {x} a date or a number?"), _("This one is found by the catalogue.")'
+    assert loose_sentences(ast.parse(missed)) == [" a date or a number?"]
 
 
 def fault_in(call):

@@ -17,7 +17,7 @@ def test_a_model_is_at_most_three_classes_deep(widget):
 
 
 @pytest.mark.parametrize("preset", ["waves_3", "canada"])
-@pytest.mark.parametrize("leave", [{}, {"preset": "none"}, {"terms": 1}])
+@pytest.mark.parametrize("leave", [{}, {"preset": "none"}, {"size": 9}])
 def test_an_example_leaves_nothing_behind_on_other_data(preset, leave):
     model = ProjectionModel(subsets=2)
     model.preset = preset

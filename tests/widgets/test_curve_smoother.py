@@ -8,9 +8,7 @@ from fdawidgets import compute, datasets
 def test_it_opens_on_a_plain_growth_spurt():
     widget = fw.CurveSmoother()
     age, peak = widget.model.result.spurt
-    first, second = (
-        widget.panels[name].derivative.mark for name in ("first_derivative", "second_derivative")
-    )
+    first, second = (widget.show(name).derivative.mark for name in ("first_derivative", "second_derivative"))
     assert 12 < age < 15
     assert peak > 1.8 * first.y[(first.x > 8) & (first.x < age)].min()
     assert np.interp(age - 1, second.x, second.y) > 2 > -2 > np.interp(age + 1, second.x, second.y)
@@ -45,8 +43,8 @@ def test_no_penalty_is_least_squares_and_can_be_left_again():
 def test_indicators_draw_no_derivative_and_say_so():
     widget = fw.CurveSmoother(basis="indicator")
     for name in ("first_derivative", "second_derivative"):
-        assert not len(widget.panels[name].derivative.mark.x)
-        assert "no derivative" in widget.panels[name].description
+        assert not len(widget.show(name).derivative.mark.x)
+        assert "no derivative" in widget.show(name).description
     assert "first_derivative" not in widget.tables()["fit"]
 
 
@@ -84,7 +82,7 @@ def test_tiny_and_flat_data_draw(values, basis):
 
 
 def test_bad_data_is_explained_and_other_data_can_follow():
-    widget = fw.CurveSmoother(values=np.ones((3, 4)), grid=[1, 2])
+    widget = fw.CurveSmoother(values=np.ones((3, 4)), size=9, lam=0)
     assert isinstance(widget.model.error, fw.InputError)
     widget.model.dataset = "growth"
     assert widget.model.result.name == "Boy 3"

@@ -20,7 +20,7 @@ def test_it_opens_on_the_published_search_and_marks_its_winner():
 @pytest.mark.parametrize("method", compute.KNOT_METHODS)
 def test_play_ends_on_the_answer_of_select_knots(method):
     data = datasets.mcycle()
-    model, selection = KnotModel(data, method=method), compute.select_knots(data.x, data.y, method)
+    model, selection = KnotModel(data=data, method=method), compute.select_knots(data.x, data.y, method)
     model.play()
     while model.playing:
         model.tick()

@@ -88,7 +88,7 @@ def test_play_shows_the_last_milestone_and_says_so_until_it_pauses():
 
 def test_no_axis_moves_during_play():
     widget = fw.ProjectionSelector(subsets=200, done=1, folds=3)
-    charts = [widget.panels[name] for name in ("search", "beta", "fit", "path", "curves")]
+    charts = [widget.show(name) for name in ("search", "beta", "fit", "path", "curves")]
     widget.model.play()
     limits = [(chart.x.limits, chart.y.limits) for chart in charts]
     while widget.model.done < 180:
@@ -100,7 +100,7 @@ def test_a_control_draws_first_and_never_shows_the_previous_cross_validation():
     widget = fw.ProjectionSelector(**QUICK)
     widget.controls["shuffle"].widget.set_state({"value": True})
     assert widget.model.busy
-    assert widget.model.result.cv_r2 == {}
+    assert widget.model.result.cv_r2.keys() <= {"components"}
     assert "cross-validated R²: …" in repr(widget)
     while widget.model.busy:
         widget.model.work()

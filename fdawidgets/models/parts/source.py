@@ -72,7 +72,9 @@ class Source(Part, Generic[D]):
                 arguments |= self._choosing(self._convert(data, arrays))
             except AmbiguousInputError as question:
                 arguments["dataset"], self._question = OWN, question
-        self._opening = {name: arguments[name] for name in self._tagged("per_data") if name in arguments}
+        self._opening = {
+            name: arguments[name] for name in (*self._tagged("per_data"), *self._keeps) if name in arguments
+        }
         self._aside: dict[object, dict[str, Any]] = {}
 
     @property

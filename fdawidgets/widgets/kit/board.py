@@ -1,13 +1,14 @@
 """A widget's pictures: the main ones above the readout, and the others a click away."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextvars import copy_context
 from typing import Any, NamedTuple
 
 import ipywidgets
 
 from fdawidgets.core.messages import _, localize
 from fdawidgets.models.base import Model
-from fdawidgets.widgets.kit.making import make, sharing
+from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import Panel
 from fdawidgets.widgets.kit.status import Readout
 from fdawidgets.widgets.kit.text import safe
@@ -28,6 +29,8 @@ class Board:
 
     def __init__(self, model: Model[Any], cards: Mapping[str, Card], chosen: Sequence[str] | None) -> None:
         self._model, self._cards = model, cards
+        # Later panels share the layouts of the first.
+        self._making = copy_context()
         self._made: dict[str, Panel] = {}
         main = [name for name, card in cards.items() if card.main]
         self._open = list(main if chosen is None else chosen)
@@ -63,8 +66,7 @@ class Board:
         return name in self._open and self._cards[name].applies(self._model)
 
     def _build(self, name: str) -> None:
-        with sharing():
-            self._made[name] = self._cards[name].make(self._model)
+        self._made[name] = self._making.run(self._cards[name].make, self._model)
         order = [*self._main, *(self.buttons or self._open[len(self._main) :])]
         boxes = {other: self._made[other].box for other in order if other in self._made}
         self._upper.children = [box for other, box in boxes.items() if other in self._main]
