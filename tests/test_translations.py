@@ -38,7 +38,7 @@ def test_messages_are_plain_literals_whose_placeholders_are_all_filled():
 
 
 def loose_sentences(tree):
-    """Return the texts that read as sentences and reach no catalogue. Those for programmers are left aside."""
+    """Return the texts that read as sentences and reach no catalogue, less those for programmers."""
     aside = set()
     for node in ast.walk(tree):
         is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
@@ -55,7 +55,7 @@ def loose_sentences(tree):
 def test_every_sentence_in_the_package_is_in_a_catalogue():
     trees = {path: ast.parse(path.read_bytes()) for path in (ROOT / "fdawidgets").rglob("*.py")}
     assert {name: found for name, tree in trees.items() if (found := loose_sentences(tree))} == {}
-    missed = 'raise Doubt(f"Is {x} a date or a number?"), _("This one is found by the catalogue.")'
+    missed = 'Doubt(f"Is {x} a date or a number?"), _("This one is found by the catalogue.")'
     assert loose_sentences(ast.parse(missed)) == [" a date or a number?"]
 
 
