@@ -1,9 +1,12 @@
 """Samples of curves: bases, smoothing and components."""
 
-from fdawidgets.compute.functional.bases import Basis, BSplineBasis, FourierBasis, IndicatorBasis
+from fdawidgets.compute.functional.bases import Basis, FourierBasis
+from fdawidgets.compute.functional.choice import make_basis
 from fdawidgets.compute.functional.components import Components, fpca
 from fdawidgets.compute.functional.curves import Curves
-from fdawidgets.compute.functional.smoothing import SmoothedCurves, smooth
+from fdawidgets.compute.functional.piecewise import BSplineBasis, IndicatorBasis
+from fdawidgets.compute.functional.smoothed import SmoothedCurves
+from fdawidgets.compute.functional.smoothing import default_basis, smooth
 from fdawidgets.compute.functional.summaries import rms_gap, steepest_rise
 from fdawidgets.compute.functional.waves import Waves, cut_waves
 
@@ -17,7 +20,9 @@ __all__ = [
     "SmoothedCurves",
     "Waves",
     "cut_waves",
+    "default_basis",
     "fpca",
+    "make_basis",
     "rms_gap",
     "smooth",
     "steepest_rise",

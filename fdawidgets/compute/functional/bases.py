@@ -1,18 +1,18 @@
-"""Fourier, B-spline and indicator bases, with their inner products and roughness penalties."""
+"""What every basis has, such as inner products and a roughness penalty, and the Fourier basis."""
 
 from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fdawidgets.compute.solver import ridge_form
 from fdawidgets.core.checks import Floats, as_count, as_vector, frozen
+from fdawidgets.core.dates import as_axis, places_from, start_of
 from fdawidgets.core.messages import InputError
 
 MAX_BASIS_SIZE = 1000
@@ -22,15 +22,20 @@ _GAUSS_NODES = 12
 
 @dataclass(frozen=True)
 class Basis(ABC):
-    """`size` functions on the interval `domain`. Calling a basis evaluates them."""
+    """`size` functions on the interval `domain`. Calling a basis evaluates them.
+
+    On an axis of dates, `domain` is in days since `start`, and dates are taken wherever t is.
+    """
 
     size: int
     domain: tuple[float, float] = (0.0, 1.0)
-
-    null_size: ClassVar[int] = 1  # how many independent functions the penalty leaves free
+    start: np.datetime64 | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        ends = as_vector(self.domain, "domain").tolist()
+        axis = as_axis(self.domain, "domain")
+        ends = axis.tolist()
+        if self.start is None:
+            object.__setattr__(self, "start", start_of(axis))
         if len(ends) != 2 or ends[0] >= ends[1]:
             raise InputError(
                 "domain is {domain}; it must be two numbers, the lower one first.", domain=self.domain
@@ -44,9 +49,28 @@ class Basis(ABC):
         Past the domain, the end piece is continued.
         """
         derivative = as_count(derivative, "derivative", 0)
-        unit = (as_vector(t, "t") - self.domain[0]) / self.length
+        unit = (self.places(t) - self.domain[0]) / self.length
         values = self._on_unit_interval(unit, derivative)
         return values / self.length**derivative if derivative else values
+
+    def places(self, t: ArrayLike, name: str = "t") -> Floats:
+        """Return numbers, dates or durations as a vector of numbers on this basis's axis."""
+        plain = type(t) is np.ndarray and t.dtype.kind == "f"
+        return as_vector(t if plain else places_from(t, name, self.start), name)
+
+    @property
+    def null_size(self) -> int:
+        """How many independent functions the penalty leaves free."""
+        return 1
+
+    @property
+    def constant(self) -> Floats:
+        """The coefficients of the function 1."""
+        return np.ones(self.size)
+
+    def differentiated(self, coefficients: Floats) -> tuple[Basis, Floats]:
+        """Return a basis that holds the derivatives of these curves exactly, and their coefficients in it."""
+        return self, np.zeros_like(coefficients)
 
     @property
     def length(self) -> float:
@@ -70,7 +94,7 @@ class Basis(ABC):
     @cached_property
     def integrals(self) -> Floats:
         """The (size,) integrals of the functions over the domain."""
-        return frozen(self.inner(IndicatorBasis(1, self.domain))[:, 0])
+        return frozen(self.gram @ self.constant)
 
     def inner(self, other: Basis) -> Floats:
         """Return the (size, other.size) integrals of products with another basis on the same domain."""
@@ -104,13 +128,19 @@ class Basis(ABC):
     def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats: ...
 
     @property
-    def _breaks(self) -> Floats:
+    def breaks(self) -> Floats:
+        """The ends of the pieces on which the functions are simple, with the domain mapped to [0, 1]."""
         return np.linspace(0, 1, self.size + 1)
 
 
 @dataclass(frozen=True)
 class FourierBasis(Basis):
-    """1, √2 sin(ωt), √2 cos(ωt), √2 sin(2ωt), ..., with the domain as one period. `size` is odd."""
+    """1, √2 sin(ωt), √2 cos(ωt), √2 sin(2ωt), ..., with the domain as one period. `size` is odd.
+
+    With `repeats`, measurements may lie in other periods too.
+    """
+
+    repeats: bool = field(default=False, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -131,12 +161,17 @@ class FourierBasis(Basis):
         return frozen(self.length * np.eye(self.size))
 
     @cached_property
-    def integrals(self) -> Floats:
-        return self.gram[0]
-
-    @cached_property
     def penalty(self) -> Floats:
         return frozen(np.diag(self._frequencies**4))
+
+    @property
+    def constant(self) -> Floats:
+        return np.eye(1, self.size)[0]
+
+    def differentiated(self, coefficients: Floats) -> tuple[Basis, Floats]:
+        slopes = np.zeros_like(coefficients)
+        slopes[:, 1::2], slopes[:, 2::2] = -coefficients[:, 2::2], coefficients[:, 1::2]
+        return self, slopes * (self._frequencies / self.length)
 
     @property
     def _frequencies(self) -> Floats:
@@ -148,71 +183,6 @@ class FourierBasis(Basis):
         values = np.sin(np.outer(unit, self._frequencies) + quarter_turns * (np.pi / 2))
         values *= self._frequencies**derivative
         values[:, 1:] *= math.sqrt(2)
-        return values
-
-
-@dataclass(frozen=True)
-class BSplineBasis(Basis):
-    """B-splines on equally spaced knots: cubic, unless `degree` (2 to 7) says otherwise."""
-
-    degree: int = 3
-
-    null_size: ClassVar[int] = 2
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "degree", as_count(self.degree, "degree", 2, 7))
-        as_count(self.size, "size", self.degree + 1)
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(f"B{k + 1}" for k in range(self.size))
-
-    @property
-    def _breaks(self) -> Floats:
-        return self._knots[self.degree : -self.degree]
-
-    @cached_property
-    def _knots(self) -> Floats:
-        return np.clip(np.arange(-self.degree, self.size + 1) / (self.size - self.degree), 0, 1)
-
-    def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats:
-        # De Boor's recursion, because importing scipy.interpolate would delay a widget's first picture.
-        pieces = self.size - self.degree
-        first = np.clip(unit * pieces, 0, pieces - 1).astype(np.intp)
-        knots = self._knots[first + np.arange(1, 2 * self.degree + 1)[:, None]]
-        local = np.full((1, len(unit)), float(derivative <= self.degree))
-        for d in range(1, self.degree + 1):
-            left, right = knots[self.degree - d : self.degree], knots[self.degree : self.degree + d]
-            falling, rising = (-d, d) if d > self.degree - derivative else (right - unit, unit - left)
-            share, local = local / (right - left), np.zeros((d + 1, len(unit)))
-            local[:-1] = falling * share
-            local[1:] += rising * share
-        values = np.zeros((len(unit), self.size))
-        values[np.arange(len(unit)), first + np.arange(self.degree + 1)[:, None]] = local
-        return values
-
-
-@dataclass(frozen=True)
-class IndicatorBasis(Basis):
-    """Indicators of equal intervals, each closed on the left. Their derivatives are taken as zero."""
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(f"I{k + 1}" for k in range(self.size))
-
-    @cached_property
-    def penalty(self) -> Floats:
-        """The matrix P with c'Pc the sum of squared differences of neighbouring levels."""
-        differences = np.diff(np.eye(self.size), axis=0)
-        return frozen(differences.T @ differences)
-
-    def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats:
-        values = np.zeros((len(unit), self.size))
-        if not derivative:
-            # The slack keeps a point on a break in the same interval whatever t's units are.
-            cells = np.clip((unit + self.slack / self.length) * self.size, 0, self.size - 1)
-            values[np.arange(len(unit)), cells.astype(np.intp)] = 1
         return values
 
 
@@ -231,7 +201,7 @@ def _gauss_rule() -> tuple[Floats, Floats]:
 
 
 def _unit_integrals(left: Basis, right: Basis, derivative: int) -> Floats:
-    breaks = np.union1d(left._breaks, right._breaks)
+    breaks = np.union1d(left.breaks, right.breaks)
     nodes, weights = _gauss_rule()
     widths = np.diff(breaks)[:, None]
     unit = (breaks[:-1, None] + widths * nodes).ravel()

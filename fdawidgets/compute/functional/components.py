@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -40,6 +41,8 @@ class Components:
         The sample variance of each score, and its share of the curves' total variance.
     rank : int
         How many components the curves have in all.
+    names : tuple
+        The curves' names, or () if they have none.
     """
 
     mean: Curves
@@ -48,6 +51,7 @@ class Components:
     variances: Floats
     variance_ratio: Floats
     rank: int
+    names: tuple[Hashable, ...] = ()
 
     def __repr__(self) -> str:
         share = self.variance_ratio.sum()
@@ -67,7 +71,15 @@ class Components:
 
     def rebuild(self, n_components: int) -> Curves:
         """Return every curve as its first `n_components` scores describe it; 0 gives the mean."""
-        return self.build(self.scores[:, : as_count(n_components, "n_components", 0, len(self.components))])
+        count = as_count(n_components, "n_components", 0, len(self.components))
+        return Curves(self.mean.basis, self.build(self.scores[:, :count]).coefficients, names=self.names)
+
+    def covariance(self, s: ArrayLike, t: ArrayLike | None = None) -> Floats:
+        """Return the (len(s), len(t)) covariance surface that these components describe; t defaults to s."""
+        left, right = (
+            self.components.coefficients @ self.mean.basis(at).T for at in (s, s if t is None else t)
+        )
+        return (left.T * self.variances) @ right
 
     def mode(self, index: int, deviations: float = 2.0) -> Curves:
         """Return two curves: the mean plus, then minus, so many standard deviations of one component."""
@@ -77,8 +89,9 @@ class Components:
         return self.build(scores)
 
     def to_frame(self) -> DataFrame:
-        """Return the scores, one row a curve."""
-        return table(dict(zip(component_labels(len(self.components)), self.scores.T, strict=True)))
+        """Return the scores, one row a curve, with the curves' names as the index."""
+        frame = table(dict(zip(component_labels(len(self.components)), self.scores.T, strict=True)))
+        return frame.set_axis(list(self.names)) if self.names else frame
 
 
 def fpca(curves: Curves, n_components: int | None = None) -> Components:
@@ -97,6 +110,7 @@ def fpca(curves: Curves, n_components: int | None = None) -> Components:
         frozen(squares[:count] / (len(curves) - 1)),
         frozen(squares[:count] / squares.sum()),
         rank,
+        curves.names,
     )
 
 

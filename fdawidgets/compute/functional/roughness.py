@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from fdawidgets.compute.functional.bases import Basis, BSplineBasis, FourierBasis
+from fdawidgets.compute.functional.bases import Basis, FourierBasis
+from fdawidgets.compute.functional.piecewise import BSplineBasis
 from fdawidgets.core.checks import Floats, Indices
 
 _BLOCK_VALUES = 500_000
@@ -22,12 +23,15 @@ class DataRoughness:
         unit = (grid - basis.domain[0]) / basis.length
         # Just enough cells that the means keep the bends of the basis's sharpest function.
         cells = basis.size * (basis.degree + 1 if isinstance(basis, BSplineBasis) else 2)
-        width = (np.ptp(unit) or 1) / cells
         if self._periodic:
-            unit = np.where(unit > 1 - width / 2, unit - 1, unit)
+            unit %= 1
+            unit[unit > 1 - 0.5 / cells] -= 1
         self._order = np.argsort(unit)
         self._unit = unit[self._order]
-        self._cells = np.round((self._unit - self._unit[0]) / width)
+        # Cells are narrow where the knots are close.
+        even = np.linspace(0, 1, len(basis.breaks))
+        places = self._unit if self._periodic else np.interp(self._unit, basis.breaks, even)
+        self._cells = np.round((places - places[0]) * cells / (np.ptp(places) or 1))
 
     def of(self, rows: Indices) -> float:
         """Return the summed roughness for curves with the same gaps, on the domain mapped to [0, 1]."""

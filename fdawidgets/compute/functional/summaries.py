@@ -5,7 +5,7 @@ from collections.abc import Generator
 import numpy as np
 
 from fdawidgets.compute.functional.curves import Curves
-from fdawidgets.compute.functional.smoothing import SmoothedCurves
+from fdawidgets.compute.functional.smoothed import SmoothedCurves
 
 _BLOCK_POINTS = 10_000
 _PEAK_POINTS = 1001
@@ -13,7 +13,7 @@ _PEAK_POINTS = 1001
 
 def rms_gap(one: Curves, other: Curves) -> float:
     """Return the root mean square, over the domain, of the difference of two curves in one basis."""
-    gap = Curves(one.basis, one.coefficients - other.coefficients)
+    gap = one - other
     return float(np.sqrt(max(gap.inner(gap)[0, 0], 0) / one.basis.length))
 
 

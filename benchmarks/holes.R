@@ -1,0 +1,32 @@
+# Real curves from R's packages, or refund's fpca.sc on curves with holes. JSON in, JSON out.
+request <- jsonlite::fromJSON(file("stdin"), simplifyDataFrame = FALSE)
+suppressMessages(library(refund))
+
+samples <- function() {
+  data(DTI, package = "refund")
+  data(yarn, package = "pls")
+  data(nirc, mondaydemand, package = "fds")
+  data(Australiafertility, package = "rainbow")
+  list(
+    "Brain tracts" = na.omit(DTI$cca[DTI$visit == 1, ]),
+    "Yarn spectra" = unclass(yarn$NIR),
+    "Dough spectra" = t(nirc$y),
+    "Electricity demand" = t(mondaydemand$y)[seq(1, 508, 4), ],
+    "Knee angles" = t(fda::gait[, , 2]),
+    "Births by age" = t(Australiafertility$y)
+  )
+}
+
+filled <- function(case) {
+  spent <- system.time(fit <- fpca.sc(Y = case$values, argvals = case$grid))
+  list(fitted = fit$Yhat, seconds = spent[["user.self"]] + spent[["sys.self"]])
+}
+
+answer <- if (length(request)) {
+  # The first call loads mgcv.
+  try(filled(request[[1]]), silent = TRUE)
+  lapply(request, function(case) tryCatch(filled(case), error = function(e) NULL))
+} else {
+  lapply(samples(), function(values) matrix(values, nrow(values)))
+}
+cat(jsonlite::toJSON(answer, digits = NA, auto_unbox = TRUE, null = "null"))
