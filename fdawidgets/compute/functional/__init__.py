@@ -1,10 +1,9 @@
 """Samples of curves: bases, smoothing and components."""
 
-from fdawidgets.compute.functional.bases import Basis, FourierBasis
+from fdawidgets.compute.functional.bases import Basis, BSplineBasis, FourierBasis, IndicatorBasis
 from fdawidgets.compute.functional.choice import make_basis
 from fdawidgets.compute.functional.components import Components, fpca
 from fdawidgets.compute.functional.curves import Curves
-from fdawidgets.compute.functional.piecewise import BSplineBasis, IndicatorBasis
 from fdawidgets.compute.functional.smoothed import SmoothedCurves
 from fdawidgets.compute.functional.smoothing import default_basis, smooth
 from fdawidgets.compute.functional.summaries import rms_gap, steepest_rise

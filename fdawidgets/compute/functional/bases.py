@@ -1,136 +1,20 @@
-"""What every basis has, such as inner products and a roughness penalty, and the Fourier basis."""
+"""The Fourier, B-spline and indicator bases."""
 
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from abc import abstractmethod
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from fdawidgets.compute.functional.abstract_basis import Basis
 from fdawidgets.compute.solver import ridge_form
-from fdawidgets.core.checks import Floats, as_count, as_vector, frozen
-from fdawidgets.core.dates import as_axis, places_from, start_of
+from fdawidgets.core.checks import Floats, as_count, frozen
 from fdawidgets.core.messages import InputError
 
-MAX_BASIS_SIZE = 1000
-# Exact for products of polynomial pieces, and to rounding for one period of a sinusoid.
-_GAUSS_NODES = 12
-
-
-@dataclass(frozen=True)
-class Basis(ABC):
-    """`size` functions on the interval `domain`. Calling a basis evaluates them.
-
-    On an axis of dates, `domain` is in days since `start`, and dates are taken wherever t is.
-    """
-
-    size: int
-    domain: tuple[float, float] = (0.0, 1.0)
-    start: np.datetime64 | None = field(default=None, kw_only=True, compare=False, repr=False)
-
-    def __post_init__(self) -> None:
-        axis = as_axis(self.domain, "domain")
-        ends = axis.tolist()
-        if self.start is None:
-            object.__setattr__(self, "start", start_of(axis))
-        if len(ends) != 2 or ends[0] >= ends[1]:
-            raise InputError(
-                "domain is {domain}; it must be two numbers, the lower one first.", domain=self.domain
-            )
-        object.__setattr__(self, "domain", tuple(ends))
-        object.__setattr__(self, "size", as_count(self.size, "size", 1, MAX_BASIS_SIZE))
-
-    def __call__(self, t: ArrayLike, derivative: int = 0) -> Floats:
-        """Return the functions, or a derivative in t's units, as (len(t), size).
-
-        Past the domain, the end piece is continued.
-        """
-        derivative = as_count(derivative, "derivative", 0)
-        unit = (self.places(t) - self.domain[0]) / self.length
-        values = self._on_unit_interval(unit, derivative)
-        return values / self.length**derivative if derivative else values
-
-    def places(self, t: ArrayLike, name: str = "t") -> Floats:
-        """Return numbers, dates or durations as a vector of numbers on this basis's axis."""
-        plain = type(t) is np.ndarray and t.dtype.kind == "f"
-        return as_vector(t if plain else places_from(t, name, self.start), name)
-
-    @property
-    def null_size(self) -> int:
-        """How many independent functions the penalty leaves free."""
-        return 1
-
-    @property
-    def constant(self) -> Floats:
-        """The coefficients of the function 1."""
-        return np.ones(self.size)
-
-    def differentiated(self, coefficients: Floats) -> tuple[Basis, Floats]:
-        """Return a basis that holds the derivatives of these curves exactly, and their coefficients in it."""
-        return self, np.zeros_like(coefficients)
-
-    @property
-    def length(self) -> float:
-        return self.domain[1] - self.domain[0]
-
-    @property
-    def slack(self) -> float:
-        """How far rounding may move a point of the domain."""
-        return 1e-9 * self.length + 4 * math.ulp(max(map(abs, self.domain)))
-
-    @property
-    @abstractmethod
-    def labels(self) -> tuple[str, ...]:
-        """A short name for each function."""
-
-    @cached_property
-    def gram(self) -> Floats:
-        """The (size, size) integrals of products of two functions over the domain."""
-        return frozen(self.length * _unit_integrals(self, self, 0))
-
-    @cached_property
-    def integrals(self) -> Floats:
-        """The (size,) integrals of the functions over the domain."""
-        return frozen(self.gram @ self.constant)
-
-    def inner(self, other: Basis) -> Floats:
-        """Return the (size, other.size) integrals of products with another basis on the same domain."""
-        if other == self:
-            return self.gram
-        if max(abs(a - b) for a, b in zip(self.domain, other.domain, strict=True)) > self.slack:
-            raise InputError(
-                "The domains {first} and {second} differ; give both bases the same one.",
-                first=self.domain,
-                second=other.domain,
-            )
-        return self.length * _unit_integrals(self, other, 0)
-
-    @cached_property
-    def orthonormalizer(self) -> Floats:
-        """Gram^-½: row j holds the coefficients of the orthonormal function nearest to function j."""
-        values, vectors = np.linalg.eigh(self.gram)
-        return frozen(vectors / np.sqrt(values) @ vectors.T)
-
-    @cached_property
-    def penalty(self) -> Floats:
-        """The matrix P with c'Pc the integrated squared second derivative, on the domain mapped to [0, 1]."""
-        return frozen(_unit_integrals(self, self, 2))
-
-    @cached_property
-    def ridge_form(self) -> tuple[Floats, Floats]:
-        """F and P such that the coefficients Fa + Pb have the penalty ‖b‖²."""
-        return ridge_form(self.penalty, self.null_size)
-
-    @abstractmethod
-    def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats: ...
-
-    @property
-    def breaks(self) -> Floats:
-        """The ends of the pieces on which the functions are simple, with the domain mapped to [0, 1]."""
-        return np.linspace(0, 1, self.size + 1)
+__all__ = ["BSplineBasis", "Basis", "FourierBasis", "IndicatorBasis", "as_basis"]
 
 
 @dataclass(frozen=True)
@@ -186,25 +70,152 @@ class FourierBasis(Basis):
         return values
 
 
+@dataclass(frozen=True, repr=False)
+class _Piecewise(Basis):
+    knots: tuple[float, ...] | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        as_count(self._pieces, "size", 1)
+        if self.knots is None:
+            return
+        object.__setattr__(self, "knots", tuple(self.places(self.knots, "knots").tolist()))
+        if len(self.knots) != self._pieces - 1 or (np.diff(self.breaks) <= 0).any():
+            raise InputError(
+                "A basis of size {size} needs {count} knots, in rising order and inside its domain.",
+                size=self.size,
+                count=self._pieces - 1,
+            )
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(size={self.size}, domain={self.domain}{self._details})"
+
+    @property
+    def _details(self) -> str:
+        return ", uneven knots" if self.knots else ""
+
+    @property
+    @abstractmethod
+    def _pieces(self) -> int: ...
+
+    @cached_property
+    def breaks(self) -> Floats:
+        if self.knots is None:
+            return frozen(np.arange(self._pieces + 1) / self._pieces)
+        return frozen(np.concatenate([[0], (np.array(self.knots) - self.domain[0]) / self.length, [1]]))
+
+    def _piece_at(self, unit: Floats) -> np.typing.NDArray[np.intp]:
+        # The slack keeps a point on a break in the same piece whatever t's units are.
+        return np.searchsorted(self.breaks[1:-1], unit + self.slack / self.length, side="right")
+
+
+@dataclass(frozen=True, repr=False)
+class BSplineBasis(_Piecewise):
+    """B-splines: cubic, unless `degree` (0 to 7) says otherwise.
+
+    The knots are equally spaced, unless `knots` gives the size - degree - 1 inner ones.
+    """
+
+    degree: int = 3
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "degree", as_count(self.degree, "degree", 0, 7))
+        as_count(self.size, "size", self.degree + 1)
+        super().__post_init__()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(f"B{k + 1}" for k in range(self.size))
+
+    @property
+    def null_size(self) -> int:
+        return min(self.degree + 1, 2)
+
+    @cached_property
+    def penalty(self) -> Floats:
+        """As for any basis. Below degree 2, the jumps between pieces stand for the next derivative."""
+        if self.degree >= 2:
+            return super().penalty
+        middles = (self.breaks[:-1] + self.breaks[1:]) / 2
+        jumps = np.diff(self._on_unit_interval(middles, self.degree), axis=0)
+        return frozen((jumps.T / np.diff(middles)) @ jumps)
+
+    @cached_property
+    def ridge_form(self) -> tuple[Floats, Floats]:
+        if not self.knots:
+            return super().ridge_form
+        # Close knots make some entries so large that, unscaled, they would round the others away.
+        scales = np.sqrt(np.diag(self.penalty))[:, None]
+        free, penalized = ridge_form(self.penalty / (scales * scales.T), self.null_size)
+        free = np.linalg.qr(free / scales)[0]
+        return free, penalized / scales
+
+    def differentiated(self, coefficients: Floats) -> tuple[Basis, Floats]:
+        if not self.degree:
+            return super().differentiated(coefficients)
+        spans = self._all_knots[self.degree + 1 : -1] - self._all_knots[1 : -self.degree - 1]
+        lower = replace(self, size=self.size - 1, degree=self.degree - 1)
+        return lower, np.diff(coefficients) * (self.degree / (spans * self.length))
+
+    @property
+    def _details(self) -> str:
+        return f", degree={self.degree}{super()._details}"
+
+    @property
+    def _pieces(self) -> int:
+        return self.size - self.degree
+
+    @cached_property
+    def _all_knots(self) -> Floats:
+        return np.concatenate([np.zeros(self.degree), self.breaks, np.ones(self.degree)])
+
+    def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats:
+        # De Boor's recursion, because importing scipy.interpolate would delay a widget's first picture.
+        first = self._piece_at(unit)
+        knots = self._all_knots[first + np.arange(1, 2 * self.degree + 1)[:, None]]
+        local = np.full((1, len(unit)), float(derivative <= self.degree))
+        for d in range(1, self.degree + 1):
+            left, right = knots[self.degree - d : self.degree], knots[self.degree : self.degree + d]
+            falling, rising = (-d, d) if d > self.degree - derivative else (right - unit, unit - left)
+            share, local = local / (right - left), np.zeros((d + 1, len(unit)))
+            local[:-1] = falling * share
+            local[1:] += rising * share
+        values = np.zeros((len(unit), self.size))
+        values[np.arange(len(unit)), first + np.arange(self.degree + 1)[:, None]] = local
+        return values
+
+
+@dataclass(frozen=True, repr=False)
+class IndicatorBasis(_Piecewise):
+    """Indicators of intervals, each closed on the left. Their derivatives are taken as zero.
+
+    The intervals are equal, unless `knots` gives the size - 1 places where they meet.
+    """
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(f"I{k + 1}" for k in range(self.size))
+
+    @cached_property
+    def penalty(self) -> Floats:
+        """The matrix P with c'Pc the sum of squared differences of neighbouring levels."""
+        differences = np.diff(np.eye(self.size), axis=0)
+        return frozen(differences.T @ differences)
+
+    @property
+    def _pieces(self) -> int:
+        return self.size
+
+    def _on_unit_interval(self, unit: Floats, derivative: int) -> Floats:
+        values = np.zeros((len(unit), self.size))
+        if not derivative:
+            values[np.arange(len(unit)), self._piece_at(unit)] = 1
+        return values
+
+
 def as_basis(basis: object) -> Basis:
     if not isinstance(basis, Basis):
         raise InputError(
             "basis is a {kind}; pass one such as BSplineBasis(size, domain).", kind=type(basis).__name__
         )
     return basis
-
-
-@cache
-def _gauss_rule() -> tuple[Floats, Floats]:
-    nodes, weights = np.polynomial.legendre.leggauss(_GAUSS_NODES)
-    return (nodes + 1) / 2, weights / 2
-
-
-def _unit_integrals(left: Basis, right: Basis, derivative: int) -> Floats:
-    breaks = np.union1d(left.breaks, right.breaks)
-    nodes, weights = _gauss_rule()
-    widths = np.diff(breaks)[:, None]
-    unit = (breaks[:-1, None] + widths * nodes).ravel()
-    values = right._on_unit_interval(unit, derivative)
-    weighted = (widths * weights).reshape(-1, 1) * values
-    return (values if left is right else left._on_unit_interval(unit, derivative)).T @ weighted

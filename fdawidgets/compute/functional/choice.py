@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.functional.bases import MAX_BASIS_SIZE, Basis, FourierBasis
-from fdawidgets.compute.functional.piecewise import BSplineBasis, IndicatorBasis
+from fdawidgets.compute.functional.abstract_basis import MAX_BASIS_SIZE
+from fdawidgets.compute.functional.bases import Basis, BSplineBasis, FourierBasis, IndicatorBasis
 from fdawidgets.core.checks import Floats, as_count, check_choice
 from fdawidgets.core.dates import as_axis, places_from, start_of
 from fdawidgets.core.messages import InputError

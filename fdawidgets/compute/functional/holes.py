@@ -65,7 +65,7 @@ class Sample:
         return completed
 
     def bridged(self, design: Design) -> Mask:
-        """Return which values lie in gaps so short that their curve's own points determine this basis there."""
+        """Return which values lie in gaps so short that the curve's own points determine this basis."""
         bridged, holed = np.zeros(self.values.shape, dtype=bool), np.flatnonzero(self.holed & ~self.sparse)
         if not len(holed):
             return bridged

@@ -78,7 +78,7 @@ def _grid(labels: Any, usual_grid: Floats | None) -> Floats:
         except InputError:
             if usual_grid is None:
                 raise InputError(
-                    "The table's headings are not all numbers or dates. Give the grid, or read the table with "
+                    "The table's headings are not all numbers or dates. Give the grid, or read it with "
                     "read_curves."
                 ) from None
     if usual_grid is None:

@@ -103,7 +103,7 @@ class Guesser:
 
 
 class Gaps:
-    """The missing values of some curves. `before` and `after` are the nearest measured columns, or past the end."""
+    """Missing values. `before` and `after` are the nearest measured columns, or lie past the end."""
 
     def __init__(self, missing: np.typing.NDArray[np.bool_]) -> None:
         self._width = missing.shape[1]
@@ -122,7 +122,7 @@ class Gaps:
 
 
 def learn(values: Floats, grid: Floats) -> Population:
-    """Fit the model to curves on a rising grid, by restricted likelihood with a weak prior on the covariance."""
+    """Fit the model to curves on a rising grid, by restricted likelihood with a weak prior."""
     values = values[evenly(len(values), min(_MOST_CURVES, max(_MOST_VALUES // len(grid), 1000)))]
     seen = ~np.isnan(values)
     count, total, counts = len(values), np.count_nonzero(seen), np.count_nonzero(seen, axis=0)
@@ -204,7 +204,7 @@ def evenly(count: int, most: int) -> Indices:
 
 
 def _shared_part(residuals: Floats, counts: Indices, noise: float) -> tuple[Floats, float]:
-    """Return the columns' means, shrunk by how far different curves agree there, and their degrees of freedom."""
+    """Return the columns' means, shrunk by how far the curves agree, and their degrees of freedom."""
     sums = residuals.sum(axis=0)
     agreement = max(sums @ sums - np.vdot(residuals, residuals), 0) / max(float(counts @ (counts - 1.0)), 1)
     weights = agreement / (counts * agreement + noise + _FLOOR)
@@ -212,7 +212,7 @@ def _shared_part(residuals: Floats, counts: Indices, noise: float) -> tuple[Floa
 
 
 def _inverses(matrices: Floats) -> Floats:
-    """Invert positive definite (size, size, count) matrices in place, all at once: LAPACK takes one at a time."""
+    """Invert positive definite (size, size, count) matrices in place. LAPACK would take one at a time."""
     size, step = len(matrices), 1 + _CACHED_VALUES // len(matrices) ** 2
     for first in range(0, matrices.shape[2], step):
         part = np.ascontiguousarray(matrices[:, :, first : first + step])

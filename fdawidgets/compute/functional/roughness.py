@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from fdawidgets.compute.functional.bases import Basis, FourierBasis
-from fdawidgets.compute.functional.piecewise import BSplineBasis
+from fdawidgets.compute.functional.bases import Basis, BSplineBasis, FourierBasis
 from fdawidgets.core.checks import Floats, Indices
 
 _BLOCK_VALUES = 500_000

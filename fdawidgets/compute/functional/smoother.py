@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.functional.bases import Basis
+from fdawidgets.compute.functional.bases import Basis, IndicatorBasis
 from fdawidgets.compute.functional.design import Design, blocks
 from fdawidgets.compute.functional.holes import Mask, Sample
-from fdawidgets.compute.functional.piecewise import IndicatorBasis
 from fdawidgets.compute.functional.roughness import DataRoughness
 from fdawidgets.compute.solver import GcvCurve, RidgeSolver, gcv, scan_gcv
 from fdawidgets.core.checks import Floats, Indices
@@ -123,7 +122,7 @@ class Smoother:
 
     @cached_property
     def _judges(self) -> list[_Group]:
-        """The curves that choose λ, on their own points: the complete ones and, if those are few, the fullest."""
+        """The curves whose own points choose λ: the complete ones and, if those are few, the fullest."""
         sample = self.sample
         whole = np.flatnonzero(sample.sparse if sample.sparse.all() else ~sample.holed)
         groups = []
@@ -170,7 +169,7 @@ class Smoother:
         return np.linalg.solve(kept, (self._design.sums(errors) @ root)[..., None])[..., 0] @ root.T
 
     def _compress(self, values: Floats, columns: Indices) -> tuple[Floats, Floats, Floats]:
-        """Return a design of at most `size` rows, the curves' values for it, and the squares that it leaves out."""
+        """Return a design of at most `size` rows, the curves' values for it, and the squares left out."""
         root, projected, unexplained = np.empty((0, self.basis.size)), values[:, :0], np.zeros(len(values))
         for block in blocks(len(columns), self.basis.size):
             q, root = np.linalg.qr(np.vstack([root, self._design.at(columns[block])]))
