@@ -32,12 +32,19 @@ class Design:
         parts = [coefficients @ part.T for _columns, part in self._parts(self.size)]
         return parts[0] if len(parts) == 1 else np.hstack(parts)
 
-    def sums(self, values: Floats) -> Floats:
-        """Return B'y for each row y of `values`, as (curves, size)."""
+    def sums(self, values: Floats, factors: Floats | None = None) -> Floats:
+        """Return B'y for each row y of `values`, times a factor for each point, as (curves, size)."""
         total = np.zeros((len(values), self.size))
         for columns, part in self._parts(self.size):
-            total += values[:, columns] @ part
+            total += values[:, columns] @ (part if factors is None else part * factors[columns, None])
         return total
+
+    def column_sums(self, coefficients: Floats, weights: Floats) -> Floats:
+        """Return the weighted sum of the curves at each point."""
+        parts = self._parts(self.size)
+        return np.concatenate(
+            [np.vecdot(weights[:, columns].T @ coefficients, part) for columns, part in parts]
+        )
 
     def grams(self, weights: Floats) -> Floats:
         """Return B'WB for each row of `weights`, as (size, size, curves)."""

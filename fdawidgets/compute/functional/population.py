@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,13 +10,16 @@ import numpy as np
 
 from fdawidgets.compute.functional.bases import Basis
 from fdawidgets.compute.functional.choice import make_basis
-from fdawidgets.compute.functional.design import Design, blocks
+from fdawidgets.compute.functional.design import Design
 from fdawidgets.core.checks import Floats, Indices
 from fdawidgets.core.progress import tracked
 
 _LEAST_SIZE, _MOST_SIZE = 10, 20
-_MOST_CURVES, _MOST_VALUES = 3000, 1_000_000
-_ROUNDS = 8
+_LEAST_CURVES, _MOST_CURVES, _MOST_VALUES = 400, 1000, 20_000
+_FEW_CURVES = 20
+_MEMORY_CURVES = 30
+_MOST_ROUNDS = 12
+_SETTLED = 0.03
 _PRIOR_CURVES = 2.0
 _BEND = 3.0
 _FIRST_NOISE = 0.05
@@ -40,7 +44,6 @@ class Population:
     doubt: Floats
     noise: float
     memory: float
-    curves: int
 
     def on(self, grid: Floats) -> Guesser:
         return Guesser(self, grid)
@@ -70,7 +73,8 @@ class Guesser:
         """Return what each curve is expected to be at every point, with its residuals left out."""
         seen = ~np.isnan(values)
         sums = self._design.sums(np.where(seen, values - self._mean, 0)) / self._population.noise
-        scores = np.einsum("jkc,ck->cj", self._covariances(seen), sums)
+        firsts, pattern = patterns(seen)
+        scores = _times(self._covariances(seen[firsts]).take(pattern, axis=2), sums)
         return self._mean + self._design.curves(scores)
 
     def carried(self, residuals: Floats, gaps: Gaps) -> Floats:
@@ -123,92 +127,141 @@ class Gaps:
 
 def learn(values: Floats, grid: Floats) -> Population:
     """Fit the model to curves on a rising grid, by restricted likelihood with a weak prior."""
-    values = values[evenly(len(values), min(_MOST_CURVES, max(_MOST_VALUES // len(grid), 1000)))]
-    seen = ~np.isnan(values)
-    count, total, counts = len(values), np.count_nonzero(seen), np.count_nonzero(seen, axis=0)
-    size = min(int(np.clip(total / count, _LEAST_SIZE, _MOST_SIZE)), max(len(np.unique(grid)), 4))
-    modes = _Modes(make_basis("bspline", size, grid if grid[-1] > grid[0] else [grid[0], grid[0] + 1]))
-    design, identity = Design(modes, size, grid), np.eye(size)
-    level, scale = float(np.mean(known := values[seen])), float(known.std()) or 1.0
-    values = np.where(seen, (values - level) / scale, 0)
-    grams = np.concatenate(
-        [design.grams(seen[rows].astype(float)) for rows in blocks(count, len(grid))], axis=2
-    )
-
-    spectrum = (1 + (np.arange(size) / _BEND) ** 2) ** -2
+    data = _Evidence(values, grid)
+    count, identity = len(data.seen), np.eye(data.modes.size)
+    spectrum = (1 + (np.arange(len(identity)) / _BEND) ** 2) ** -2
     spectrum /= spectrum.sum() / 2
     mean_prior = np.diag(1 / spectrum)
-    mean = np.linalg.solve(
-        grams.sum(axis=2) + _FIRST_NOISE * mean_prior, design.sums(values.sum(axis=0)[None])[0]
-    )
-    residuals = (values - design.curves(mean[None])) * seen
-    detail, _df = _shared_part(residuals, counts, float(np.vdot(residuals, residuals) / total))
-    residuals -= detail * seen
-    spread = np.vdot(residuals, residuals) / total + _FLOOR
+    mean = np.linalg.solve(data.grams @ data.copies + _FIRST_NOISE * mean_prior, data.sums.sum(axis=0))
+    detail, _df, squares = data.leftovers(np.tile(mean, (count, 1)), None)
+    spread = squares / data.total + _FLOOR
     covariance, noise = np.diag(spread * spectrum), _FIRST_NOISE * spread
 
-    for _round in tracked(range(_ROUNDS)):
+    for done in tracked(range(_MOST_ROUNDS)):
         root = np.linalg.cholesky(covariance + _FLOOR * identity)
         whiten = np.linalg.inv(root)
         precision = whiten.T @ whiten
-        posteriors = _inverses(grams / noise + precision[:, :, None])
-        centred = (values - detail - design.curves(mean[None])) * seen
-        scores = np.einsum("jkc,ck->cj", posteriors, design.sums(centred) / noise)
+        posteriors = _inverses(data.grams / noise + precision[:, :, None])
         # How much of each whitened direction the curves' points reveal, summed over the curves.
-        revealed = count * identity - whiten @ posteriors.sum(axis=2) @ whiten.T
+        revealed = count * identity - whiten @ (posteriors @ data.copies) @ whiten.T
         information = whiten.T @ revealed @ whiten
         doubt = np.linalg.inv(information + mean_prior)
-        step = doubt @ (precision @ scores.sum(axis=0) - mean_prior @ mean)
+        posteriors, sums = data.for_each(posteriors), data.sums_around(detail, mean) / noise
+        step = doubt @ (precision @ _times(posteriors, sums).sum(axis=0) - mean_prior @ mean)
         mean = mean + step
-        scores += np.einsum("jkc,k->cj", posteriors, precision @ step) - step
+        scores = _times(posteriors, sums + precision @ step) - step
 
-        residuals = centred + (detail - design.curves(scores + step)) * seen
-        detail, detail_df = _shared_part(residuals, counts, noise)
-        residuals -= detail * seen
-        mean_share = revealed @ whiten @ doubt @ whiten.T
-        df = (
-            np.trace(revealed)
-            + np.vdot(doubt, information)
-            - np.trace(mean_share @ revealed) / count
-            + detail_df
-        )
-        noise = (np.vdot(residuals, residuals) + noise) / (max(total - df, 0) + 1) + _FLOOR
+        detail, detail_df, squares = data.leftovers(mean + scores, noise)
+        lost_to_mean = revealed @ whiten @ doubt @ whiten.T @ revealed / count
+        df = np.trace(revealed - lost_to_mean) + np.vdot(doubt, information) + detail_df
+        before, noise = noise, float(squares + noise) / (max(data.total - df, 0) + 1) + _FLOOR
 
         # MacKay's update has the fixed point of EM, and gets there in a few rounds where EM takes hundreds.
         prior = np.maximum.accumulate(np.diag(covariance)[::-1])[::-1]
         white = scores @ whiten.T
-        found = white.T @ white + mean_share @ revealed / count + _PRIOR_CURVES * (whiten * prior) @ whiten.T
+        found = white.T @ white + lost_to_mean + _PRIOR_CURVES * (whiten * prior) @ whiten.T
         shares, axes = np.linalg.eigh(revealed + _PRIOR_CURVES * identity)
         stretch = root @ (axes / np.sqrt(shares)) @ axes.T
         covariance = stretch @ found @ stretch.T
+        if done and abs(noise - before) < _SETTLED * before:
+            break
 
-    pairs = seen[:, 1:] & seen[:, :-1]
-    squares = np.vdot(pairs, residuals[:, 1:] ** 2 + residuals[:, :-1] ** 2) / 2
-    memory = np.vdot(residuals[:, 1:], residuals[:, :-1]) / (squares + noise)
     return Population(
-        modes,
+        data.modes,
         grid,
-        scale * mean + level * identity[0],
-        scale * detail,
-        np.linalg.inv(covariance + _FLOOR * identity) / scale**2,
-        doubt * scale**2,
-        float(noise * scale**2),
-        max(float(memory), 0),
-        count,
+        data.scale * mean + data.level * identity[0],
+        data.scale * detail,
+        np.linalg.inv(covariance + _FLOOR * identity) / data.scale**2,
+        doubt * data.scale**2,
+        noise * data.scale**2,
+        data.memory(mean + scores, detail, noise),
     )
+
+
+class _Evidence:
+    """The sums that learning needs, from standardised measurements."""
+
+    def __init__(self, values: Floats, grid: Floats) -> None:
+        self._values = values = values[_enough_rows(values)]
+        missing = np.isnan(values)
+        self.seen = (~missing).astype(float)
+        self._counts = self.seen.sum(axis=0)
+        self.total = float(self._counts.sum())
+        values[missing] = 0
+        self.level = float(values.sum()) / self.total
+        values -= self.level
+        values[missing] = 0
+        self.scale = math.sqrt(np.vdot(values, values) / self.total) or 1.0
+        values /= self.scale
+
+        places = np.unique(grid)
+        size = min(int(np.clip(self.total / len(values), _LEAST_SIZE, _MOST_SIZE)), max(len(places), 4))
+        self.modes = _Modes(make_basis("bspline", size, places if len(places) > 1 else places + np.arange(2)))
+        self._design = Design(self.modes, size, grid)
+        firsts, self._pattern = patterns(missing)
+        self.copies = np.bincount(self._pattern).astype(float)
+        self.grams = self._design.grams(self.seen if len(firsts) == len(values) else self.seen[firsts])
+        self._each_gram = self.for_each(self.grams)
+        self.sums, self._column_sums = self._design.sums(values), values.sum(axis=0)
+        self._squares = float(np.vdot(values, values))
+
+    def for_each(self, matrices: Floats) -> Floats:
+        """Return a matrix for each curve, given one for each pattern of gaps."""
+        return matrices if len(self.copies) == len(self._pattern) else matrices.take(self._pattern, axis=2)
+
+    def sums_around(self, detail: Floats, mean: Floats) -> Floats:
+        return self.sums - self._design.sums(self.seen, detail + self._design.curves(mean[None])[0])
+
+    def leftovers(self, fits: Floats, noise: float | None) -> tuple[Floats, float, float]:
+        """Return the residuals' mean at each point, its degrees of freedom, and the squares left after it.
+
+        The means are shrunk by how far different curves agree on them.
+        """
+        counts, sums = self._counts, self._column_sums - self._design.column_sums(fits, self.seen)
+        squares = self._squares - float(np.vdot(fits, 2 * self.sums - _times(self._each_gram, fits)))
+        agreement = max(float(sums @ sums) - squares, 0) / max(float(counts @ (counts - 1)), 1)
+        weights = agreement / (counts * agreement + (noise or max(squares, 0) / self.total) + _FLOOR)
+        means = weights * sums
+        return means, float(weights @ counts), max(squares - float(means @ (2 * sums - counts * means)), 0)
+
+    def memory(self, fits: Floats, detail: Floats, noise: float) -> float:
+        """Return the correlation of neighbouring residuals, or 0 if it is negative."""
+        rows = evenly(len(fits), _MEMORY_CURVES)
+        seen = self.seen[rows]
+        residuals = (self._values[rows] - detail - self._design.curves(fits[rows])) * seen
+        squares = residuals**2
+        paired = np.vdot(seen[:, 1:], squares[:, :-1]) + np.vdot(seen[:, :-1], squares[:, 1:])
+        return max(float(np.vdot(residuals[:, 1:], residuals[:, :-1]) / (paired / 2 + noise)), 0)
+
+
+def _enough_rows(values: Floats) -> Indices:
+    """Return a fixed random choice among many curves, and more of those that reach where few of them do."""
+    if len(values) <= _LEAST_CURVES:
+        return np.arange(len(values))
+    seen, order = ~np.isnan(values), np.random.default_rng(0).permutation(len(values))
+    most = int(np.clip(_MOST_VALUES * len(values) // np.count_nonzero(seen), _LEAST_CURVES, _MOST_CURVES))
+    rare = seen[order[:most]].sum(axis=0) < _FEW_CURVES
+    reaching = order[most:][seen[:, rare].any(axis=1)[order[most:]]]
+    return np.append(order[:most], reaching[:most])
+
+
+def patterns(missing: np.typing.NDArray[np.bool_]) -> tuple[Indices, Indices]:
+    """Return the first row with each pattern of gaps, and each row's pattern, in order of appearance."""
+    packed = np.packbits(missing, axis=1)
+    keys = np.ascontiguousarray(packed).view(f"V{packed.shape[1]}")[:, 0]
+    _keys, firsts, pattern = np.unique(keys, return_index=True, return_inverse=True)
+    return np.sort(firsts), np.argsort(np.argsort(firsts))[pattern]
+
+
+def _times(matrices: Floats, vectors: Floats) -> Floats:
+    """Return each of (size, size, count) matrices times its own row of `vectors`."""
+    products: Floats = np.einsum("jkc,kc->jc", matrices, np.ascontiguousarray(vectors.T))
+    return products.T
 
 
 def evenly(count: int, most: int) -> Indices:
     """Return at most `most` of `count` positions, spread across them all."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
-
-
-def _shared_part(residuals: Floats, counts: Indices, noise: float) -> tuple[Floats, float]:
-    """Return the columns' means, shrunk by how far the curves agree, and their degrees of freedom."""
-    sums = residuals.sum(axis=0)
-    agreement = max(sums @ sums - np.vdot(residuals, residuals), 0) / max(float(counts @ (counts - 1.0)), 1)
-    weights = agreement / (counts * agreement + noise + _FLOOR)
-    return weights * sums, float(weights @ counts)
 
 
 def _inverses(matrices: Floats) -> Floats:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from fdawidgets.compute.functional.bases import Basis, BSplineBasis, FourierBasis
+from fdawidgets.compute.functional.design import blocks
 from fdawidgets.core.checks import Floats, Indices
-
-_BLOCK_VALUES = 500_000
 
 
 class DataRoughness:
@@ -42,9 +41,9 @@ class DataRoughness:
         if self._periodic:
             places = np.concatenate([places[-1:] - 1, places, places[:1] + 1])
         widths = places[1:] - places[:-1]
-        total, step = 0.0, 1 + _BLOCK_VALUES // len(self._order)
-        for first in range(0, len(rows), step):
-            means = self._values[rows[first : first + step]].T[columns]
+        total = 0.0
+        for block in blocks(len(rows), len(self._order)):
+            means = self._values[rows[block]].T[columns]
             if len(starts) < len(columns):
                 means = np.add.reduceat(means, starts) / counts[:, None]
             if self._periodic:
