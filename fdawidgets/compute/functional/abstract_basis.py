@@ -116,8 +116,17 @@ class Basis(ABC):
 
     @cached_property
     def penalty(self) -> Floats:
-        """The matrix P with c'Pc the integrated squared second derivative, on the domain mapped to [0, 1]."""
-        return frozen(_unit_integrals(self, self, 2))
+        """The matrix P with c'Pc the integrated squared second derivative, on the domain mapped to [0, 1].
+
+        Each piece counts by its `stiffness`.
+        """
+        return frozen(_unit_integrals(self, self, 2, self.stiffness))
+
+    @property
+    def stiffness(self) -> Floats:
+        """The cube of each piece's width over the mean width, so that a swing costs the same in any piece."""
+        widths = np.diff(self.breaks)
+        return (widths * len(widths)) ** 3
 
     @cached_property
     def ridge_form(self) -> tuple[Floats, Floats]:
@@ -139,11 +148,11 @@ def _gauss_rule() -> tuple[Floats, Floats]:
     return (nodes + 1) / 2, weights / 2
 
 
-def _unit_integrals(left: Basis, right: Basis, derivative: int) -> Floats:
+def _unit_integrals(left: Basis, right: Basis, derivative: int, factors: ArrayLike = 1) -> Floats:
     breaks = np.union1d(left.breaks, right.breaks)
     nodes, weights = _gauss_rule()
     widths = np.diff(breaks)[:, None]
     unit = (breaks[:-1, None] + widths * nodes).ravel()
     values = right._on_unit_interval(unit, derivative)
-    weighted = (widths * weights).reshape(-1, 1) * values
+    weighted = (widths * np.reshape(factors, (-1, 1)) * weights).reshape(-1, 1) * values
     return (values if left is right else left._on_unit_interval(unit, derivative)).T @ weighted

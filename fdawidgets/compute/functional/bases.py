@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 
 from fdawidgets.compute.functional.abstract_basis import Basis
-from fdawidgets.compute.solver import ridge_form
 from fdawidgets.core.checks import Floats, as_count, frozen
 from fdawidgets.core.messages import InputError
 
@@ -138,17 +137,8 @@ class BSplineBasis(_Piecewise):
             return super().penalty
         middles = (self.breaks[:-1] + self.breaks[1:]) / 2
         jumps = np.diff(self._on_unit_interval(middles, self.degree), axis=0)
-        return frozen((jumps.T / np.diff(middles)) @ jumps)
-
-    @cached_property
-    def ridge_form(self) -> tuple[Floats, Floats]:
-        if not self.knots:
-            return super().ridge_form
-        # Close knots make some entries so large that, unscaled, they would round the others away.
-        scales = np.sqrt(np.diag(self.penalty))[:, None]
-        free, penalized = ridge_form(self.penalty / (scales * scales.T), self.null_size)
-        free = np.linalg.qr(free / scales)[0]
-        return free, penalized / scales
+        weights = (np.diff(middles) * self._pieces) ** (2 * self.degree + 1)
+        return frozen((jumps.T / np.diff(middles) * weights) @ jumps)
 
     def differentiated(self, coefficients: Floats) -> tuple[Basis, Floats]:
         if not self.degree:

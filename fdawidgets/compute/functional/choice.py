@@ -21,6 +21,7 @@ _WHOLE_CYCLES = (1, 2 * math.pi, 12, 24, 360, 365)
 _DAYS_A_MONTH = 365.25 / 12
 _SIZES = (15, 25, 41, 65, 101)
 _FEW_POINTS = 20
+_UNEVEN = 3
 # Past this share of the points, a basis nearly interpolates.
 _CROWDED = 0.8
 _WORTH_GROWING = 0.85
@@ -56,14 +57,20 @@ def make_basis(
         )
         return IndicatorBasis(size, wider or ends, start=start, knots=_at_ranks(points, ranks))
     # Interpolation is stable only if the points next to the ends are no knots.
-    margin = crowded and last > 2
+    margin = crowded and last > 2 and size <= len(points)
     ranks = np.linspace(margin, last - margin, max(size - 2, 2))
     return BSplineBasis(size, wider or ends, start=start, knots=_at_ranks(points, ranks))
 
 
-def suitable_size(kind: str, values: Floats, grid: Floats, period: Any) -> int:
-    """Return the least size past which more functions no longer fit these complete curves clearly better."""
-    count = len(np.unique(grid))
+def suitable_size(kind: str, values: Floats, grid: Floats, period: Any, unseen: float) -> int:
+    """Return the least size past which more functions no longer fit these complete curves clearly better.
+
+    `unseen` is the sum of squares of the noise that filled-in values lack.
+    """
+    points = np.unique(grid)
+    count, steps = len(points), np.diff(points)
+    if kind == "bspline" and 2 < count <= _FEW_POINTS and steps.max() > _UNEVEN * steps.min():
+        return count + 2  # a knot at every point
     most = max(count - 1 + count % 2, 3) if kind == "fourier" else max(count, 4 if kind == "bspline" else 2)
     if count <= _FEW_POINTS:
         return most
@@ -74,9 +81,10 @@ def suitable_size(kind: str, values: Floats, grid: Floats, period: Any) -> int:
         design = make_basis(kind, size, grid, period=period)(grid)
         fitted = np.linalg.solve(design.T @ design + _CLOSE_ENOUGH * np.eye(size), (centred @ design).T)
         errors = centred - fitted.T @ design.T
-        scores.append(max(np.vdot(errors, errors), _CLOSE_ENOUGH * total) / (1 - size / len(grid)) ** 2)
-        if np.vdot(errors, errors) <= _CLOSE_ENOUGH * total:
+        squares, room = np.vdot(errors, errors), 1 - size / len(grid)
+        if squares <= _CLOSE_ENOUGH * total:
             return size
+        scores.append((squares + unseen * room) / room**2)
     return sizes[int(np.argmax(_WORTH_GROWING * np.array(scores) <= min(scores)))]
 
 

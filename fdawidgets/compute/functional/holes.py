@@ -16,7 +16,6 @@ Mask = np.typing.NDArray[np.bool_]
 # A gap is short if its points, with one neighbour, carry less than this part of one basis function.
 _SHORT_GAP = 0.6
 _SPARSE_POINTS = 30
-_WIDENING = 1.0
 
 
 class Sample:
@@ -28,7 +27,7 @@ class Sample:
     def __init__(self, values: Floats, grid: Floats, teacher: Sample | None = None) -> None:
         order = np.argsort(grid, kind="stable")
         self.values, self.grid = (
-            (values, grid) if (np.diff(grid) >= 0).all() else (values[:, order], grid[order])
+            (values, grid) if (np.diff(grid) >= 0).all() else (values.take(order, axis=1), grid[order])
         )
         self.teacher = teacher or self
         missing = np.isnan(values)
@@ -78,7 +77,3 @@ class Sample:
             short = middles[gaps.after + 1] - middles[gaps.before + 1] < _SHORT_GAP
             bridged[holed[block][gaps.rows], gaps.columns] = short
         return bridged
-
-    def variances(self, row: int) -> Floats:
-        """Return the variance of what one curve would have measured at each point, given its own."""
-        return _WIDENING * self.guesser.variances(self.values[row])

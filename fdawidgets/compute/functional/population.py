@@ -44,6 +44,7 @@ class Population:
     doubt: Floats
     noise: float
     memory: float
+    variance: float  # of all the measurements
 
     def on(self, grid: Floats) -> Guesser:
         return Guesser(self, grid)
@@ -53,11 +54,11 @@ class _Modes:
     """B-splines combined into cosine-like waves, from the slowest up, and constant past the ends."""
 
     def __init__(self, basis: Basis) -> None:
-        self.size, self._basis = basis.size, basis
+        self.size, self.domain, self._basis = basis.size, basis.domain, basis
         self._waves = np.cos(np.outer(np.arange(self.size) + 0.5, np.arange(self.size)) * (np.pi / self.size))
 
     def __call__(self, t: Floats) -> Floats:
-        return self._basis(np.clip(t, *self._basis.domain)) @ self._waves
+        return self._basis(np.clip(t, *self.domain)) @ self._waves
 
 
 class Guesser:
@@ -91,7 +92,10 @@ class Guesser:
         own = self._covariances(seen[None])[:, :, 0]
         borrowed = own @ population.precision
         spread = self._design.variances(own + borrowed @ population.doubt @ borrowed.T)
-        return spread + population.noise
+        # Past the last measurement of any curve, the means stay level and the truth drifts away.
+        low, high = population.modes.domain
+        past = np.abs(self._design.grid - np.clip(self._design.grid, low, high)) / (high - low)
+        return spread + population.noise + population.variance * past * (1 + past)
 
     def _covariances(self, seen: np.typing.NDArray[np.bool_]) -> Floats:
         grams = self._design.grams(seen / self._population.noise)
@@ -175,6 +179,7 @@ def learn(values: Floats, grid: Floats) -> Population:
         doubt * data.scale**2,
         noise * data.scale**2,
         data.memory(mean + scores, detail, noise),
+        data.scale**2,
     )
 
 
@@ -182,10 +187,9 @@ class _Evidence:
     """The sums that learning needs, from standardised measurements."""
 
     def __init__(self, values: Floats, grid: Floats) -> None:
-        self._values = values = values[_enough_rows(values)]
+        values = values.take(_enough_rows(values), axis=0)
         missing = np.isnan(values)
-        self.seen = (~missing).astype(float)
-        self._counts = self.seen.sum(axis=0)
+        self._counts = len(values) - missing.sum(axis=0, dtype=float)
         self.total = float(self._counts.sum())
         values[missing] = 0
         self.level = float(values.sum()) / self.total
@@ -194,16 +198,19 @@ class _Evidence:
         self.scale = math.sqrt(np.vdot(values, values) / self.total) or 1.0
         values /= self.scale
 
-        places = np.unique(grid)
+        measured = np.flatnonzero(self._counts)
+        places = np.unique(grid[measured[0] : measured[-1] + 1])
         size = min(int(np.clip(self.total / len(values), _LEAST_SIZE, _MOST_SIZE)), max(len(places), 4))
         self.modes = _Modes(make_basis("bspline", size, places if len(places) > 1 else places + np.arange(2)))
         self._design = Design(self.modes, size, grid)
+        self.sums, self._column_sums = self._design.sums(values), values.sum(axis=0)
+        self._squares = float(np.vdot(values, values))
+        self._some_values = values[evenly(len(values), _MEMORY_CURVES)]
+        self.seen = np.logical_not(missing, out=values)  # as numbers, in memory that is no longer needed
         firsts, self._pattern = patterns(missing)
         self.copies = np.bincount(self._pattern).astype(float)
         self.grams = self._design.grams(self.seen if len(firsts) == len(values) else self.seen[firsts])
         self._each_gram = self.for_each(self.grams)
-        self.sums, self._column_sums = self._design.sums(values), values.sum(axis=0)
-        self._squares = float(np.vdot(values, values))
 
     def for_each(self, matrices: Floats) -> Floats:
         """Return a matrix for each curve, given one for each pattern of gaps."""
@@ -228,7 +235,7 @@ class _Evidence:
         """Return the correlation of neighbouring residuals, or 0 if it is negative."""
         rows = evenly(len(fits), _MEMORY_CURVES)
         seen = self.seen[rows]
-        residuals = (self._values[rows] - detail - self._design.curves(fits[rows])) * seen
+        residuals = (self._some_values - detail - self._design.curves(fits[rows])) * seen
         squares = residuals**2
         paired = np.vdot(seen[:, 1:], squares[:, :-1]) + np.vdot(seen[:, :-1], squares[:, 1:])
         return max(float(np.vdot(residuals[:, 1:], residuals[:, :-1]) / (paired / 2 + noise)), 0)
@@ -241,7 +248,7 @@ def _enough_rows(values: Floats) -> Indices:
     seen, order = ~np.isnan(values), np.random.default_rng(0).permutation(len(values))
     most = int(np.clip(_MOST_VALUES * len(values) // np.count_nonzero(seen), _LEAST_CURVES, _MOST_CURVES))
     rare = seen[order[:most]].sum(axis=0) < _FEW_CURVES
-    reaching = order[most:][seen[:, rare].any(axis=1)[order[most:]]]
+    reaching = order[most:][np.count_nonzero(seen[:, rare], axis=1)[order[most:]] > 0]
     return np.append(order[:most], reaching[:most])
 
 

@@ -26,6 +26,10 @@ class DataRoughness:
             unit[unit > 1 - 0.5 / cells] -= 1
         self._order = np.argsort(unit)
         self._unit = unit[self._order]
+        self._middles, self._log_stiffness = (
+            (basis.breaks[:-1] + basis.breaks[1:]) / 2,
+            np.log(basis.stiffness),
+        )
         # Cells are narrow where the knots are close.
         even = np.linspace(0, 1, len(basis.breaks))
         places = self._unit if self._periodic else np.interp(self._unit, basis.breaks, even)
@@ -41,6 +45,7 @@ class DataRoughness:
         if self._periodic:
             places = np.concatenate([places[-1:] - 1, places, places[:1] + 1])
         widths = places[1:] - places[:-1]
+        stiffness = np.exp(np.interp(places[1:-1], self._middles, self._log_stiffness))
         total = 0.0
         for block in blocks(len(rows), len(self._order)):
             means = self._values[rows[block]].T[columns]
@@ -51,5 +56,5 @@ class DataRoughness:
             slopes = means[1:] - means[:-1]
             slopes /= widths[:, None]
             bends = slopes[1:] - slopes[:-1]
-            total += np.einsum("pc,pc->p", bends, bends) @ (2 / (widths[1:] + widths[:-1]))
+            total += np.einsum("pc,pc->p", bends, bends) @ (2 * stiffness / (widths[1:] + widths[:-1]))
         return total

@@ -17,7 +17,7 @@ from fdawidgets.core.checks import Floats, Indices, as_lam
 from fdawidgets.core.dates import counted_from
 
 # A little over the normal 1.96, because the variances are themselves estimates.
-_BAND_ERRORS = 2.1
+_BAND_ERRORS = 2.2
 # The sample's noise counts for this many of a curve's own residuals.
 _POOLED_RESIDUALS = 4
 
@@ -132,7 +132,10 @@ class SmoothedCurves(Curves):
         )
         if borrowed.any():
             # What the basis or λ keeps the curve from following is an error too.
-            doubt = sample.variances(at) + (sample.completed[at] - curve(sample.grid)[0]) ** 2
+            doubt = (
+                sample.guesser.variances(sample.values[at])
+                + (sample.completed[at] - curve(sample.grid)[0]) ** 2
+            )
             variance += np.interp(t, sample.grid, doubt * (borrowed | sample.sparse[at]))
         middle, half = curve(t)[0], _BAND_ERRORS * np.sqrt(variance)
         return middle - half, middle + half

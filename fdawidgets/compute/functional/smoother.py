@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.functional.bases import Basis, IndicatorBasis
+from fdawidgets.compute.functional.bases import Basis, BSplineBasis, IndicatorBasis
 from fdawidgets.compute.functional.design import Design, blocks
 from fdawidgets.compute.functional.holes import Mask, Sample
 from fdawidgets.compute.functional.roughness import DataRoughness
@@ -48,7 +48,9 @@ class Smoother:
         self._bridged = sample.bridged(self._design) if sample.holed.any() else None
 
     def coefficients(self, lam: float) -> Floats:
-        if lam == 0 and len(self.sample.grid) < self.basis.size:
+        # With a knot at every point, the smoothest of the interpolating fits is the natural spline.
+        spare = 2 if isinstance(self.basis, BSplineBasis) and self.basis.knots else 0
+        if lam == 0 and len(self.sample.grid) + spare < self.basis.size:
             raise InputError(
                 "Without a penalty, {size} basis functions need as many points, and the grid has {count}. "
                 "Lower the basis size, or raise λ above 0.",

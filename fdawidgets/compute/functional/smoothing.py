@@ -74,4 +74,8 @@ def _kind_and_size(sample: Sample, kind: str | None, period: Any) -> tuple[str, 
     kind = kind or ("bspline" if period is None else "fourier")
     check_choice(kind, "basis", KINDS)
     rows, columns = evenly(len(sample.values), _SIZING_CURVES), evenly(len(sample.grid), _SIZING_POINTS)
-    return kind, suitable_size(kind, sample.completed[np.ix_(rows, columns)], sample.grid[columns], period)
+    filled = np.count_nonzero(np.isnan(sample.values[np.ix_(rows, columns)]))
+    unseen = filled * sample.population.noise if filled else 0.0
+    return kind, suitable_size(
+        kind, sample.completed[np.ix_(rows, columns)], sample.grid[columns], period, unseen
+    )
