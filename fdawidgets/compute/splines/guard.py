@@ -24,7 +24,7 @@ _MOST_SWING, _MOST_DOUBT = 1.0, 0.25
 # A gap narrower than this share of the range per degree of freedom has no room for a swing.
 _NARROW_GAP = 0.75
 # How far a fit may lie from the cautious one, in squared standard errors of the latter.
-_MOST_STRAY = 1.5
+_MOST_STRAY = 2.0
 _CLEAR_GAIN = 2.0  # in standard errors
 _FLATTERY = 0.5  # in degrees of freedom a knot
 _MOST_STRAY_BETWEEN = 0.5
@@ -33,10 +33,7 @@ _ACROSS_RANGE = np.linspace(0, 1, 201)
 
 def safe_fit(textbook: SplineFit) -> SplineFit:
     """Return the fixed rule's fit at GCV's λ if it is sound, or else a sound spline of the same points."""
-    has_spare_knots = textbook.df < 0.75 * textbook.solver.rank
-    if has_spare_knots and _is_well_supported(textbook) and not leaves_pattern(textbook):
-        return textbook
-    if _is_exact(textbook):
+    if _is_exact(textbook) or _is_plainly_sound(textbook):
         return textbook
     judge = _Judge(textbook)
     return textbook if judge.accepts(textbook) else judge.first_sound(judge.smooth_fits())
@@ -72,8 +69,8 @@ def swings(fit: SplineFit) -> bool:
     curve, variance = (values.reshape(len(_ACROSS_GAP), -1) for values in fit.with_variance(u))
     swing = curve - curve[0] - (curve[-1] - curve[0]) * _ACROSS_GAP[:, None]
     doubt = variance - np.maximum(variance[0], variance[-1])
-    spread = points.total_squares / points.n
-    return bool((swing**2).max() > _MOST_SWING * spread or doubt.max() > _MOST_DOUBT * spread)
+    spread = points.total_squares / points.n + (curve[-1] - curve[0]) ** 2 / 4
+    return bool((swing**2 > _MOST_SWING * spread).any() or (doubt > _MOST_DOUBT * spread).any())
 
 
 def _is_exact(fit: SplineFit) -> bool:
@@ -85,8 +82,18 @@ def _interpolates(fit: SplineFit) -> bool:
     return fit.df > max(fit.points.n / 2 + 1, fit.points.n - 15)
 
 
+def _is_plainly_sound(fit: SplineFit) -> bool:
+    """A quick test that spares most fits the comparison with a cautious one."""
+    curve = fit.gcv_curve
+    # Far fewer degrees of freedom should be clearly worse, or GCV may have found a false valley.
+    halved = curve.gcv[curve.df <= fit.df / 2][:1]
+    is_clear = bool((halved > curve.gcv.min() * (1 + fit.df / fit.points.n)).all())
+    has_spare_knots = fit.df < 0.75 * fit.solver.rank
+    return is_clear and has_spare_knots and _is_well_supported(fit) and not leaves_pattern(fit)
+
+
 def _is_well_supported(fit: SplineFit) -> bool:
-    """A quick test that spares most fits the others."""
+    """Whether each degree of freedom has several points, and no gap leaves room for a swing."""
     return fit.df < fit.points.n / 4 and fit.df * fit.points.widest_gap < _NARROW_GAP
 
 
@@ -100,12 +107,15 @@ def _steadier(fit: SplineFit) -> Iterator[SplineFit]:
         yield fit.chosen(10**log_lam, "steadiness")
 
 
-def _cautious_fit(textbook: SplineFit, knots: Floats) -> SplineFit:
-    """Return a broken line on `knots` or, if even that swings, one that bends only at the data."""
-    points, rounded = textbook.points, textbook.refit(knots, 1).by_likelihood()
-    if not swings(rounded):
-        return rounded
-    return textbook.refit(points.nearest_inner(points.spread(2 * len(knots))), 1).by_likelihood()
+def _cautious_fit(textbook: SplineFit, count: int) -> SplineFit:
+    """Return the first that does not swing of a stiff quadratic, a broken line, and one that cannot."""
+    points = textbook.points
+    for degree, by_length in ((2, 0), (1, 0.5))[textbook.degree < 2 :]:
+        fit = textbook.refit(points.spread(count, by_length), degree).by_likelihood()
+        if not swings(fit):
+            return fit
+    # Bending only at the data, it crosses each gap in a straight line.
+    return textbook.refit(points.nearest_inner(points.spread(2 * count)), 1).by_likelihood()
 
 
 class _Judge:
@@ -114,7 +124,7 @@ class _Judge:
     def __init__(self, textbook: SplineFit) -> None:
         points, count = textbook.points, knots_needed(textbook)
         self._textbook, self._knots = textbook, points.spread(count)
-        cautious = _cautious_fit(textbook, self._knots)
+        cautious = _cautious_fit(textbook, count)
         ranks = (_ACROSS_RANGE * (len(points.distinct) - 1)).round().astype(int)
         self._u = np.append(points.to_unit(points.distinct[ranks]), _ACROSS_RANGE)
         self._cautious, (self._curve, variance) = cautious, cautious.with_variance(self._u)
@@ -139,9 +149,15 @@ class _Judge:
 
     def _clearly_gains(self, fit: SplineFit) -> bool:
         """Whether `fit` predicts better by more than a few points could account for."""
-        gains = _held_out_squares(self._cautious) - _held_out_squares(fit)
-        return bool(gains.sum() > _CLEAR_GAIN * math.sqrt(gains @ gains))
+        residuals = fit.sorted_residuals
+        # Correlated noise is easy to follow, so the gain must also hold for what a point adds to the last.
+        for carried in (0, max(residuals[1:] @ residuals[:-1], 0) / (residuals @ residuals or 1)):
+            gains = _held_out_squares(self._cautious, carried) - _held_out_squares(fit, carried)
+            if gains.sum() <= _CLEAR_GAIN * math.sqrt(gains @ gains):
+                return False
+        return True
 
 
-def _held_out_squares(fit: SplineFit) -> Floats:
-    return (fit.sorted_residuals / max(1 - fit.df / fit.points.n, 1e-9)) ** 2
+def _held_out_squares(fit: SplineFit, carried: float) -> Floats:
+    news = fit.sorted_residuals - carried * np.append(0, fit.sorted_residuals[:-1])
+    return (news / max(1 - fit.df / fit.points.n, 1e-9)) ** 2

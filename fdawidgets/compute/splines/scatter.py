@@ -90,9 +90,10 @@ class Scatter:
         """Return `count` evenly spaced positions inside the range of x."""
         return self._inner(np.linspace(self.low, self.high, count + 2))
 
-    def spread(self, count: int) -> Floats:
-        """Return `count` positions, half by length and half by rank: no cluster or thin tail goes without."""
-        progress = (self.to_unit(self.distinct) + np.linspace(0, 1, len(self.distinct))) / 2
+    def spread(self, count: int, by_length: float = 0.5) -> Floats:
+        """Return `count` positions, spaced by length and by rank, so that clusters and tails both get some."""
+        ranks = np.linspace(0, 1, len(self.distinct))
+        progress = by_length * self.to_unit(self.distinct) + (1 - by_length) * ranks
         return self._inner(np.interp(np.arange(1, count + 1) / (count + 1), progress, self.distinct))
 
     def nearest_inner(self, places: Floats) -> Floats:
