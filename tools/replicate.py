@@ -223,7 +223,7 @@ def _spline_figures(points: datasets.PointData) -> list[tuple[float, float, int]
     x, y = points.x, points.y
     greedy, adaptive = (compute.select_knots(x, y, method).final for method in ("greedy", "adaptive"))
     restrained = min(map(greedy.with_lam, np.logspace(-10, 0, 101)), key=lambda fit: fit.gcv)
-    fits = (compute.fit_spline(x, y), greedy, restrained, adaptive)
+    fits = (compute.fit_spline(x, y, "fixed", lam="gcv"), greedy, restrained, adaptive)
     return [(fit.correlation, compute.true_error(fit, points.truth), len(fit.knots)) for fit in fits]
 
 

@@ -2,7 +2,8 @@
 
 from fdawidgets.compute.splines.averaging import AveragedSpline, fit_curve
 from fdawidgets.compute.splines.findings import Findings
-from fdawidgets.compute.splines.fit import SplineFit, fit_spline, fixed_knots
+from fdawidgets.compute.splines.fit import SplineFit, fit_spline
+from fdawidgets.compute.splines.knots import fixed_knots
 from fdawidgets.compute.splines.search import (
     KNOT_METHODS,
     KnotSearch,

@@ -206,10 +206,3 @@ def _as_weights(weights: ArrayLike | None, n: int) -> Floats:
             value=checked.min(),
         )
     return checked
-
-
-def generate_average(
-    points: Scatter, candidates: Floats, degree: int, seed: int
-) -> Generator[float, None, AveragedSpline]:
-    """Return `generate_curve`, which depends on neither a search's candidates nor its degree."""
-    return generate_curve(points, seed=seed)

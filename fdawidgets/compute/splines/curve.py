@@ -97,6 +97,11 @@ class FittedCurve(ABC):
             values = np.where(past == 0, values, line)
         return values if derivative else values + self.points.y_mean
 
+    def _centres(self, u: Floats) -> tuple[Floats, Floats]:
+        """Return the curves from which the lower and the upper limit are measured."""
+        curve = self._along(u)
+        return curve, curve
+
     def _limits(self, x: ArrayLike | None, level: float, *, with_noise: bool) -> tuple[Floats, Floats]:
         from scipy.special import stdtrit
 
@@ -105,8 +110,8 @@ class FittedCurve(ABC):
         x = self.x if x is None else x
         u = self.points.unit_places(x)
         variance = self._variance(u) + (self._noise_variance(u) if with_noise else 0)
-        centre, half = self._along(u), stdtrit(self._error_df, (1 + level) / 2) * np.sqrt(variance)
-        return _shaped_as(x, centre - half), _shaped_as(x, centre + half)
+        (low, high), half = self._centres(u), stdtrit(self._error_df, (1 + level) / 2) * np.sqrt(variance)
+        return _shaped_as(x, low - half), _shaped_as(x, high + half)
 
 
 def _shaped_as(x: ArrayLike, values: Floats) -> Floats:

@@ -5,52 +5,33 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fdawidgets.compute.solver import GcvCurve, RidgeSolver, gcv
-from fdawidgets.compute.splines import curve
+from fdawidgets.compute.splines.averaging import AveragedSpline, generate_curve
 from fdawidgets.compute.splines.candidates import Trials
 from fdawidgets.compute.splines.criteria import KNOT_CRITERIA, score
+from fdawidgets.compute.splines.curve import FittedCurve
 from fdawidgets.compute.splines.guard import safe_fit, safe_on_its_knots
+from fdawidgets.compute.splines.knots import Knots, as_degree, as_knots, counted
 from fdawidgets.compute.splines.powers import PowerBasis, evaluate_pieces
-from fdawidgets.compute.splines.scatter import MAX_DEGREE, MAX_KNOTS, Scatter, distinct_values
-from fdawidgets.core.checks import Floats, Indices, as_count, as_lam, check_choice, frozen
-from fdawidgets.core.dates import as_axis
+from fdawidgets.compute.splines.scatter import Scatter
+from fdawidgets.core.checks import Floats, Indices, as_lam, check_choice, frozen
 from fdawidgets.core.messages import InputError
+from fdawidgets.core.progress import complete
 
 # Degrees of freedom charged for having chosen one knot's position.
 KNOT_CHARGE = 2
-_MOST_FIXED_KNOTS = 35
+# A curve with more degrees of freedom turns so often that its tangent says nothing of what lies ahead.
+_MANY_DF = 30
+_END_STRETCH = np.linspace(0, 0.25, 500)
 _CHUNK = 8192
 
 
-Knots = ArrayLike | str | None
 Lam = float | str | None
-
-
-class FittedCurve(curve.FittedCurve):
-    """A piecewise polynomial without a band, for the averaged spline."""
-
-    @property
-    def _pieces(self) -> tuple[Floats, Floats]:
-        raise NotImplementedError
-
-    def _inside(self, u: Floats, derivative: int) -> Floats:
-        return evaluate_pieces(*self._pieces, u, derivative)
-
-    def _variance(self, u: Floats) -> Floats:
-        raise NotImplementedError
-
-    def _noise_variance(self, u: Floats) -> Floats:
-        raise NotImplementedError
-
-    @property
-    def _error_df(self) -> float:
-        return math.inf
 
 
 class Choice(NamedTuple):
@@ -61,7 +42,7 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SplineFit(curve.FittedCurve):
+class SplineFit(FittedCurve):
     """A penalized spline, as `fit_spline` returns it.
 
     Attributes
@@ -200,15 +181,36 @@ class SplineFit(curve.FittedCurve):
     def _inside(self, u: Floats, derivative: int) -> Floats:
         return evaluate_pieces(*self._pieces, u, derivative)
 
+    @cached_property
+    def _end_slopes(self) -> Floats:
+        if self.df <= _MANY_DF:
+            return self._inside(np.array([0.0, 1.0]), 1)
+        taper = np.hanning(len(_END_STRETCH))
+        return np.array(
+            [np.polyfit(u, self._inside(u, 0), 1, w=taper)[0] for u in (_END_STRETCH, 1 - _END_STRETCH)]
+        )
+
+    @property
+    def _recommended(self) -> AveragedSpline:
+        """The fit whose posterior gives the bands. All splines of these points share it."""
+        if self.points.recommended is None:
+            self.points.recommended = complete(generate_curve(self.points))
+        return self.points.recommended
+
+    def _centres(self, u: Floats) -> tuple[Floats, Floats]:
+        """Stretch the posterior's limits by as far as this curve lies from its mean, on that side."""
+        curves = self._along(u), self._recommended._along(u)
+        return np.minimum(*curves), np.maximum(*curves)
+
     def _variance(self, u: Floats) -> Floats:
-        return self.with_variance(u)[1]
+        return self._recommended._variance(u)
 
     def _noise_variance(self, u: Floats) -> Floats:
-        return np.full(len(u), self.sigma**2)
+        return self._recommended._noise_variance(u)
 
     @property
     def _error_df(self) -> float:
-        return math.inf
+        return self._recommended._error_df
 
     def __repr__(self) -> str:
         return (
@@ -224,7 +226,7 @@ class SplineFit(curve.FittedCurve):
     @cached_property
     def _basis(self) -> tuple[PowerBasis, Floats]:
         """The basis, and the factors by which `spline_solver` scaled its columns."""
-        knots, repeats = np.unique(self.knots, return_counts=True)
+        knots, repeats = counted(self.knots)
         scale = np.append(np.ones(self.degree + 1), np.sqrt(repeats))
         return power_basis(self.points, knots, self.degree), scale
 
@@ -256,11 +258,6 @@ def fit_spline(
     return fit_as_asked(Scatter(x, y), knots, degree, lam)
 
 
-def fixed_knots(x: ArrayLike) -> Floats:
-    """Return the fixed rule's K = min(⌊distinct x / 4⌋, 35) knots, at the quantiles (k + 1)/(K + 2)."""
-    return _fixed_rule(distinct_values(np.sort(np.asarray(as_axis(x, "x")))))
-
-
 def fit_as_asked(points: Scatter, knots: Knots, degree: int, lam: Lam) -> SplineFit:
     """Return `fit_spline` of checked points."""
     fit = fit_points(points, knots, degree)
@@ -271,21 +268,11 @@ def fit_as_asked(points: Scatter, knots: Knots, degree: int, lam: Lam) -> Spline
 
 def fit_points(points: Scatter, knots: Knots, degree: int) -> SplineFit:
     """Fit checked points at GCV's λ."""
-    degree, knots = as_degree(degree, points), _as_knots(knots, points)
-    distinct, repeats = np.unique(knots, return_counts=True)
+    degree, knots = as_degree(degree, points), as_knots(knots, points)
+    distinct, repeats = counted(knots)
     basis = power_basis(points, distinct, degree)
     solver = spline_solver(basis.system(points.rows(basis.knots)), degree, repeats, points.n)
     return SplineFit.from_solver(points, knots, degree, solver)
-
-
-def _as_knots(knots: Knots, points: Scatter) -> Floats:
-    if knots is None or (isinstance(knots, str) and knots == "fixed"):
-        return _fixed_rule(points.distinct)
-    if isinstance(knots, Integral):
-        return points.evenly(as_count(knots, "knots", 0, MAX_KNOTS))
-    if isinstance(knots, str) and points.start is None:
-        check_choice(knots, "knots", ("fixed",))
-    return points.as_knots(knots)
 
 
 def power_basis(points: Scatter, knots: Floats, degree: int) -> PowerBasis:
@@ -302,24 +289,3 @@ def knot_columns(system: Floats, degree: int, repeats: Indices) -> Floats:
     used = repeats.nonzero()[0]
     # m equal columns under a ridge penalty act as one column times √m.
     return system[:, degree + 1 + used] * np.sqrt(repeats[used])
-
-
-def as_degree(value: int, points: Scatter) -> int:
-    """Return a degree that the points can carry."""
-    degree, count = as_count(value, "degree", 1, MAX_DEGREE), len(points.distinct)
-    if count >= degree + 2:
-        return degree
-    if degree == 3:
-        raise InputError(
-            "x has {count} distinct values; a cubic spline needs at least 5. Try degree=1.", count=count
-        )
-    raise InputError(
-        "x has {count} distinct values; a quadratic spline needs at least 4. Try degree=1.", count=count
-    )
-
-
-def _fixed_rule(distinct: Floats) -> Floats:
-    count = min(len(distinct) // 4, _MOST_FIXED_KNOTS)
-    ranks = np.arange(2, count + 2) / (count + 2) * (len(distinct) - 1)
-    below = ranks.astype(int)
-    return frozen(distinct[below] + (ranks - below) * (distinct[below + 1] - distinct[below]))

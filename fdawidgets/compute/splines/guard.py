@@ -151,7 +151,8 @@ class _Judge:
         """Whether `fit` predicts better by more than a few points could account for."""
         residuals = fit.sorted_residuals
         # Correlated noise is easy to follow, so the gain must also hold for what a point adds to the last.
-        for carried in (0, max(residuals[1:] @ residuals[:-1], 0) / (residuals @ residuals or 1)):
+        alike = float(residuals[1:] @ residuals[:-1]) / (float(residuals @ residuals) or 1)
+        for carried in (0, max(alike, 0)):
             gains = _held_out_squares(self._cautious, carried) - _held_out_squares(fit, carried)
             if gains.sum() <= _CLEAR_GAIN * math.sqrt(gains @ gains):
                 return False

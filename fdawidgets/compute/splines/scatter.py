@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,9 @@ from numpy.typing import ArrayLike
 from fdawidgets.core.checks import Floats, Indices, as_vector, frozen
 from fdawidgets.core.dates import as_axis, places_from, start_of
 from fdawidgets.core.messages import InputError
+
+if TYPE_CHECKING:
+    from fdawidgets.compute.splines.averaging import AveragedSpline
 
 MAX_DEGREE = 3
 MAX_KNOTS = 500
@@ -34,6 +37,8 @@ class Rows(NamedTuple):
 
 class Scatter:
     """Checked points, with x mapped to u in [0, 1] and y centred. Dates count as days from `start`."""
+
+    recommended: AveragedSpline | None = None  # kept here once a band has needed it
 
     def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
         self.x, self.y = as_axis(x, "x"), as_vector(y, "y")
@@ -91,7 +96,7 @@ class Scatter:
         return self._inner(np.linspace(self.low, self.high, count + 2))
 
     def spread(self, count: int, by_length: float = 0.5) -> Floats:
-        """Return `count` positions, spaced by length and by rank, so that clusters and tails both get some."""
+        """Return `count` positions, spaced by length and by rank, so that clusters and tails get some."""
         ranks = np.linspace(0, 1, len(self.distinct))
         progress = by_length * self.to_unit(self.distinct) + (1 - by_length) * ranks
         return self._inner(np.interp(np.arange(1, count + 1) / (count + 1), progress, self.distinct))

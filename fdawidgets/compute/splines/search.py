@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.splines.averaging import AveragedSpline, generate_average
+from fdawidgets.compute.splines.averaging import AveragedSpline, generate_curve
 from fdawidgets.compute.splines.criteria import KNOT_CRITERIA, cost
-from fdawidgets.compute.splines.fit import Knots, Lam, SplineFit, as_degree, fit_as_asked
+from fdawidgets.compute.splines.fit import Lam, SplineFit, fit_as_asked
 from fdawidgets.compute.splines.guard import safe_search_fit
+from fdawidgets.compute.splines.knots import Knots, as_degree
 from fdawidgets.compute.splines.placement import TIE, Placement, first_lowest
 from fdawidgets.compute.splines.scatter import MAX_KNOTS, Scatter
 from fdawidgets.core.checks import Floats, Seed, as_count, as_seed, check_choice, frozen
@@ -127,12 +128,12 @@ class KnotSearch:
         return last if len(distinct) == len(last.knots) else self.fit(distinct, lam="gcv")
 
     def average(self, *, seed: Seed = 0) -> AveragedSpline:
-        """Return the mean of many plausible splines with knots among the candidates. It needs no steps."""
+        """Return `fit_curve` of these points. It needs no steps."""
         return complete(self.averaging(seed=seed))
 
     def averaging(self, *, seed: Seed = 0) -> Generator[float, None, AveragedSpline]:
         """Do as `average` does, a little at a time: yield the share done, and return the spline."""
-        return generate_average(self.points, self.candidates, self.degree, as_seed(seed))
+        return generate_curve(self.points, seed=as_seed(seed))
 
     def _steps(self, start: KnotStep, max_steps: int | None) -> Iterator[KnotStep]:
         count = _STEPS if max_steps is None else as_count(max_steps, "max_steps", 0, MAX_KNOTS)
@@ -210,7 +211,7 @@ class KnotSelection:
 
     @cached_property
     def averaged(self) -> AveragedSpline:
-        """The mean of many plausible splines, computed on first use."""
+        """`fit_curve` of the same points, computed on first use."""
         return self.search.average(seed=self.seed)
 
     def predict(self, x: ArrayLike, derivative: int = 0) -> Floats:

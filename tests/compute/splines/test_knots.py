@@ -24,7 +24,9 @@ def test_scores_equal_refitting_each_candidate(n, degree, method, figure):
     search = KnotSearch(x, y, method, degree, candidates=19)
     knots = [0.333 * n, 0.52 * n, search.candidates[12]]
     step = next(search.steps(knots))
-    refitted = np.array([getattr(fit_spline(x, y, [*knots, c], degree), figure) for c in step.candidates])
+    refitted = np.array(
+        [getattr(fit_spline(x, y, [*knots, c], degree, "gcv"), figure) for c in step.candidates]
+    )
     if method == "adaptive":
         refitted[12] = np.inf
     np.testing.assert_allclose(step.scores, refitted, rtol=3e-4)
@@ -52,7 +54,7 @@ def test_swaps_equal_refitting(rows, lam):
 def test_each_step_is_the_plain_fit_of_its_knots(method):
     x, y = bump()
     for count, step in enumerate(select_knots(x, y, method, max_steps=25).steps, 1):
-        fit = fit_spline(x, y, step.knots)
+        fit = fit_spline(x, y, step.knots, lam="gcv")
         assert len(step.knots) == count
         assert (step.df, step.gcv, step.lam) == pytest.approx((fit.df, fit.gcv, fit.lam), rel=1e-5)
         np.testing.assert_allclose(step.fit.fitted, fit.fitted, atol=1e-6)
@@ -65,6 +67,42 @@ def test_greedy_runs_as_published():
     np.testing.assert_allclose(selection.steps[0].candidates, np.linspace(0, 99, 101)[1:-1])
     np.testing.assert_array_equal(selection.final.knots, np.unique([step.winner for step in selection.steps]))
     assert len(selection.final.knots) < 100
+
+
+@pytest.mark.parametrize("criterion", ["aic", "bic", "gcv"])
+def test_a_greedy_step_takes_the_lowest_criterion(criterion):
+    x, y = bump()
+    step = select_knots(x, y, "greedy", candidates=19, max_steps=1, criterion=criterion).steps[0]
+    sse, df = np.array(
+        [(fit.sse, fit.df) for fit in (fit_spline(x, y, [c], lam="gcv") for c in step.candidates)]
+    ).T
+    misfit = 100 * np.log(sse / 100)
+    expected = {"aic": misfit + 2 * df, "bic": misfit + np.log(100) * df, "gcv": sse / (1 - df / 100) ** 2}[
+        criterion
+    ]
+    np.testing.assert_allclose(step.scores, expected, rtol=1e-3)
+    assert step.winner == step.candidates[expected.argmin()]
+
+
+@pytest.mark.parametrize("criterion", ["correlation", "bic"])
+def test_the_greedy_winner_is_fitted_as_it_was_scored(criterion):
+    data = datasets.simulate("bump")
+    for step in select_knots(data.x, data.y, "greedy", criterion=criterion).steps:
+        best = step.scores.max() if criterion == "correlation" else step.scores.min()
+        assert step.score == step.fit.score(criterion) == step.scores[step.candidates == step.winner]
+        assert step.score == pytest.approx(best, rel=1e-4)
+
+
+def test_a_step_says_where_its_knot_ended_up():
+    data = datasets.simulate("bump")
+    steps = select_knots(data.x, data.y).steps
+    assert all(step.placed in step.knots for step in steps)
+    assert any(step.winner not in step.knots for step in steps)
+
+
+def test_a_selection_predicts_by_its_final_fit():
+    selection = select_knots(*bump())
+    np.testing.assert_array_equal(selection.predict([3, 50], 1), selection.final.predict([3, 50], 1))
 
 
 def test_adaptive_stops_five_steps_after_its_best():
@@ -109,7 +147,6 @@ def test_exact_polynomials(method, n, cubic):
     y = np.polyval(cubic, x)
     selection = select_knots(x, y, method, max_steps=10)
     np.testing.assert_allclose(selection.final.fitted, y, atol=1e-9)
-    np.testing.assert_allclose(selection.averaged.fitted, y, atol=1e-9)
     assert selection.stop == 0
     assert not any(np.isnan(step.scores).any() for step in selection.steps)
 
@@ -119,7 +156,6 @@ def test_ties_around_a_line():
     selection = select_knots(x, x + np.tile([-1, 1], 20))
     assert len(selection.final.knots) == 0
     np.testing.assert_allclose(selection.final.fitted, x, atol=1e-9)
-    np.testing.assert_allclose(selection.averaged.fitted, x, atol=1e-9)
 
 
 def test_adaptive_candidates_reach_into_a_cluster():
@@ -137,6 +173,8 @@ def test_reprs_are_short():
     ("options", "message"),
     [
         ({"method": "best"}, "choose one of 'greedy', 'adaptive'"),
+        ({"method": "greedy", "criterion": "cp"}, "choose one of 'correlation'"),
+        ({"criterion": "aic"}, "Only the greedy search"),
         ({"candidates": []}, "candidates is empty"),
         ({"candidates": [50, 99]}, "range of x, 0 to 99"),
         ({"candidates": 10**9}, "at most 500"),

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from fdawidgets import datasets
-from fdawidgets.compute import fit_spline, fixed_knots
+from fdawidgets.compute import KnotSearch, fit_curve, fit_spline, fixed_knots
 from fdawidgets.core.messages import InputError
 
 
@@ -146,11 +146,38 @@ def test_other_lam_and_other_knots_equal_a_fresh_fit():
     assert fit.gcv <= fit.gcv_curve.gcv.min()
 
 
-def test_band_is_the_fit_within_normal_quantiles():
+def test_the_band_holds_the_fit_and_the_recommended_band():
+    x, y = wave()
+    fit, (least, most) = fit_spline(x, y, lam=10), fit_curve(x, y).band(level=0.9)
+    lower, upper = fit.band(level=0.9)
+    assert (lower <= np.minimum(fit.fitted, least)).all()
+    assert (upper >= np.maximum(fit.fitted, most)).all()
+    assert (np.isclose(lower, least) | np.isclose(upper, most)).all()
+    assert (fit.prediction_interval(level=0.9)[1] > upper).all()
+
+
+def test_splines_of_the_same_points_share_one_posterior():
     fit = fit_spline(*wave())
-    lower, upper = fit.band([0.2, 0.5], level=0.9)
-    assert (lower + upper) / 2 == pytest.approx(fit.predict([0.2, 0.5]))
-    assert (upper - lower) / 2 == pytest.approx(1.6448536 * fit.standard_errors([0.2, 0.5]))
+    assert fit.points.recommended is None
+    assert fit.with_lam(1)._recommended is fit.with_knots(3)._recommended
+
+
+def test_a_whole_number_of_knots_is_a_count():
+    x, y = np.arange(101.0), wave(101)[1]
+    search = KnotSearch(x, y)
+    for fit in (fit_spline(x, y, 4), fit_spline(x, y).with_knots(4), search.fit(4), search.start(4).fit):
+        assert fit.knots == pytest.approx([20, 40, 60, 80])
+    assert fit_spline(x, y, [4]).knots.tolist() == [4]
+
+
+def test_a_fit_says_how_its_lam_was_chosen():
+    fit = fit_spline(*wave())
+    assert [each.chosen_by for each in (fit, fit.with_lam(1), fit.with_lam(1).with_lam("gcv"))] == [
+        "gcv",
+        "hand",
+        "gcv",
+    ]
+    assert fit_spline(*wave(), lam=1).with_lam(None).lam == fit.lam
 
 
 def test_containers():
@@ -187,6 +214,9 @@ def test_frame_and_repr():
         ({"knots": np.linspace(1, 4, 501)}, "limit is 500"),
         ({"knots": [1.5, 2.5, 3.5], "lam": 0}, "fewer knots"),
         ({"degree": 4}, "at most 3"),
+        ({"lam": "best"}, "choose one of 'gcv'"),
+        ({"knots": "even"}, "choose one of 'fixed'"),
+        ({"knots": 501}, "at most 500"),
         ({"lam": -1}, "lam is -1"),
     ],
 )
