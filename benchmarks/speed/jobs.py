@@ -45,9 +45,10 @@ def all_jobs() -> Iterator[Job]:
     yield from _regressions(curves, np.asarray(waves.y))
     yield from (_spline(100, target=10), _spline(10_000, target=4))
     yield from (_greedy("One greedy step", 1), _greedy("Ten greedy steps", 10))
-    for model in ("final", "averaged"):
-        yield _adaptive(100, model, target=2)
-        yield _adaptive(10_000, model, target=5 if model == "final" else 2)
+    yield _adaptive(100, target=2)
+    yield _adaptive(10_000, target=5)
+    yield _recommended(100, bam_target=2)
+    yield _recommended(10_000, bam_target=1)
 
 
 def _search(curves: compute.Curves, y: Floats) -> Job:
@@ -172,16 +173,30 @@ def _greedy(name: str, steps: int) -> Job:
     )
 
 
-def _adaptive(n: int, model: str, target: float) -> Job:
+def _adaptive(n: int, target: float) -> Job:
     x, y, truth = _points(n)
     return Job(
-        f"Adaptive knots, `.{model}`, n = {n:,}",
-        lambda: getattr(compute.select_knots(x, y), model).fitted,
+        f"Adaptive knots, `.final`, n = {n:,}",
+        lambda: compute.select_knots(x, y).final.fitted,
         {"x": x, "y": y},
         [
             Peer("mgcv", '`gam`, `bs="ad"`', "gam_adaptive", None, target),
             Peer("mgcv", '`bam`, `bs="ad"`, discrete', "bam_adaptive", None, target),
             Peer("scipy", "`splrep`, noise estimated", python.scipy_adaptive),
+        ],
+        truth,
+    )
+
+
+def _recommended(n: int, bam_target: float) -> Job:
+    x, y, truth = _points(n)
+    return Job(
+        f"`fit_curve`, n = {n:,}",
+        lambda: compute.fit_curve(x, y).fitted,
+        {"x": x, "y": y},
+        [
+            Peer("mgcv", '`gam`, `bs="ad"`', "gam_adaptive"),
+            Peer("mgcv", '`bam`, `bs="ad"`, discrete', "bam_adaptive", None, bam_target),
         ],
         truth,
     )

@@ -28,6 +28,8 @@ _MOST_STRAY = 2.0
 _CLEAR_GAIN = 2.0  # in standard errors
 _FLATTERY = 0.5  # in degrees of freedom a knot
 _MOST_STRAY_BETWEEN = 0.5
+# Knots inside a gap can bend the curve there long after λ has stopped changing it at the data.
+_STRAIGHT_LOG_LAM = 10
 _ACROSS_RANGE = np.linspace(0, 1, 201)
 
 
@@ -103,7 +105,7 @@ def _steadier(fit: SplineFit) -> Iterator[SplineFit]:
     for degree in range(fit.degree, 0, -1):
         fit = (fit if degree == fit.degree else fit.refit(fit.knots, degree)).by_likelihood()
         yield fit
-    for log_lam in np.arange(math.log10(fit.lam), fit.gcv_curve.log_lams[-1], 0.5)[1:]:
+    for log_lam in np.arange(math.log10(fit.lam), _STRAIGHT_LOG_LAM, 0.5)[1:]:
         yield fit.chosen(10**log_lam, "steadiness")
 
 
