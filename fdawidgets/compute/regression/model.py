@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.compute.functional.curves import Curves, checked_curves, table_points
-from fdawidgets.compute.functional.smoothing import smooth
+from fdawidgets.compute.functional.curves import Curves, checked_curves, shown_places, table_points
 from fdawidgets.compute.regression.linear import adjust
+from fdawidgets.compute.regression.new_curves import hole_variances, smoothed_like
 from fdawidgets.compute.regression.posterior import Posterior
 from fdawidgets.compute.regression.sample import Sample
 from fdawidgets.core.checks import Floats
@@ -112,7 +112,8 @@ class Regression:
         specimens, posterior = self._sample.specimens, self._sample.posterior
         (intercept,), weights = specimens.completed(posterior.slope)
         expected = intercept + (new.inner(posterior.slope) + scalars @ weights)[:, 0]
-        variance = np.full(len(new), posterior.noise * (1 + 1 / len(specimens.y)))
+        variance = hole_variances(self.curves, new, self._curve_part)
+        variance += posterior.noise * (1 + 1 / len(specimens.y))
         middle = specimens.mean.inner(posterior.functions)
         for start in range(0, len(new), _BLOCK):
             rows = slice(start, start + _BLOCK)
@@ -129,6 +130,7 @@ class Regression:
         if not self.has_band:
             raise InputError("This model came from a search, and a band that ignores it would be too narrow.")
         posterior = self._sample.smooth_posterior
+        t = self.slope.basis.places(t).reshape(np.shape(t))
         variance = posterior.variance(posterior.functions(t).T)
         return _limits(self.beta(t), posterior.slope(t)[0], variance, posterior, level)
 
@@ -163,13 +165,14 @@ class Regression:
 
     def to_frame(self) -> DataFrame:
         """Return the observed, fitted and residual values, one row a curve."""
-        return table({"observed": self.y, "fitted": self.fitted, "residual": self.residuals})
+        frame = table({"observed": self.y, "fitted": self.fitted, "residual": self.residuals})
+        return frame.set_axis(list(self.curves.names)) if self.curves.names else frame
 
     def beta_frame(self, t: ArrayLike | None = None) -> DataFrame:
         """Return β(t), with its 95% band where it has one."""
         points = table_points(self.slope.basis, t)
         limits = dict(zip(("lower", "upper"), self.band(points), strict=True)) if self.has_band else {}
-        return table({"t": points, "beta": self.beta(points), **limits})
+        return table({"t": shown_places(self.slope.basis, points), "beta": self.beta(points), **limits})
 
     def covariate_frame(self) -> DataFrame:
         """Return each covariate's effect with its 95% interval, one row a covariate."""
@@ -183,16 +186,8 @@ class Regression:
     def _new(
         self, curves: Curves | ArrayLike, grid: ArrayLike | None, covariates: Any
     ) -> tuple[Curves, Floats]:
-        if not isinstance(curves, Curves):
-            curves = self._smoothed(curves, grid)
-        elif grid is not None:
-            raise InputError("A grid belongs with raw measurements, and these curves are smoothed already.")
-        return curves, self._sample.coding.numbers(covariates, len(curves))
-
-    def _smoothed(self, values: ArrayLike, grid: ArrayLike | None) -> Curves:
-        if grid is None:
-            raise InputError("Say where these values were measured, by giving their grid.")
-        return smooth(values, grid, self.curves.basis)
+        new = smoothed_like(self.curves, curves, grid)
+        return new, self._sample.coding.numbers(covariates, len(new))
 
     def _predict(self, curves: Curves, covariates: Floats) -> Floats:
         intercepts, weights = self._sample.completed(self.slope)

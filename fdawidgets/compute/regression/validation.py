@@ -43,6 +43,7 @@ class CrossValidation:
     folds: Indices
     done: int
     _filled: Floats  # later folds go on filling it
+    names: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"CrossValidation({self.done} of {self.total} folds, R²={self.r2:.4f})"
@@ -68,7 +69,8 @@ class CrossValidation:
         return 1 - self.mse / variance if variance else 0.0
 
     def to_frame(self) -> DataFrame:
-        return table({"observed": self.y, "predicted": self.predictions, "fold": self.folds})
+        frame = table({"observed": self.y, "predicted": self.predictions, "fold": self.folds})
+        return frame.set_axis(list(self.names)) if self.names else frame
 
 
 def shuffled(y: ArrayLike, seed: Seed = 0) -> Floats:
@@ -153,6 +155,7 @@ def generate_folds(
     scalars = None if covariates is None else as_covariates(covariates, len(response))
     plan = split(data, response, folds, seed, groups, blocks)
     filled: dict[str, Floats] = {}
+    names = data.names if isinstance(data, Curves) else ()
 
     def predict(train: Indices, test: Indices) -> None:
         models, new = fit(data[train], response[train], **covariate_rows(scalars, train)), data[test]
@@ -164,7 +167,10 @@ def generate_folds(
     for done, _nothing in enumerate(
         each_fold(predict, plan, of_points=not isinstance(data, Curves)), start=1
     ):
-        yield {name: CrossValidation(response, plan.folds, done, values) for name, values in filled.items()}
+        yield {
+            name: CrossValidation(response, plan.folds, done, values, names)
+            for name, values in filled.items()
+        }
 
 
 def each_fold(work: Callable[[Indices, Indices], T], plan: Split, *, of_points: bool = False) -> Iterator[T]:
