@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -43,7 +43,7 @@ class CrossValidation:
     folds: Indices
     done: int
     _filled: Floats  # later folds go on filling it
-    names: tuple[str, ...] = ()
+    names: tuple[Hashable, ...] = ()
 
     def __repr__(self) -> str:
         return f"CrossValidation({self.done} of {self.total} folds, R²={self.r2:.4f})"
