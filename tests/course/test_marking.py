@@ -72,11 +72,20 @@ def test_a_kept_state_is_judged_on_a_fresh_widget_and_cannot_change_the_task():
             course.check(challenge, state)
 
 
-def test_a_state_comes_back_although_one_setting_resets_another():
+@pytest.mark.parametrize(
+    "move",
+    [
+        lambda model: model.update(knots=(np.float64(0.3), 0.6), steps=2),
+        lambda model: (model.add_knot(0.123), model.update(lam=1e-6)),
+    ],
+    ids=["one setting resets another", "a knot placed by hand"],
+)
+def test_a_state_comes_back(move):
     moved, fresh = (fw.KnotStepper(steps=2, panels=["fit"]) for _ in range(2))
-    moved.model.update(knots=(np.float64(0.3), 0.6), steps=2)
+    move(moved.model)
     changed = states.changes(states.state_of(moved.model), states.state_of(fresh.model))
     states.restore(fresh.model, eval(repr(changed), {}))
     assert fresh.model.result.knots.tolist() == moved.model.result.knots.tolist()
+    assert fresh.model.result.df == moved.model.result.df
     moved.close()
     fresh.close()

@@ -83,9 +83,10 @@ def problem_set() -> ProblemSet:
                 fw.ComponentExplorer(my_data(), panels=["modes", "scree"], controls=["component"], prompt="")
             """,
             text=_(
-                "Say in plain words what the first two components of your children describe. A colleague "
-                'wants to predict the age of the growth spurt, and keeps only the first component "because '
-                'it holds most of the variance". Is that sound?'
+                "Say in plain words what the first two components of your children describe. The response, "
+                "`data.y`, is the child's sex. A colleague who wants to predict it keeps only the first "
+                'component, "because it holds most of the variance". Is that sound? Quote your own '
+                "numbers."
             ),
             guide=[
                 _("Reads the first component as overall height, and quotes its share of the variance."),

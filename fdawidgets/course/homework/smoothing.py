@@ -43,9 +43,8 @@ def problem_set() -> ProblemSet:
                         when=lambda model: abs(model.result.df - target) > 0.35,
                         reply=lambda model: f"df = {model.result.df:.2f}, target = {target}",
                     )
-                    return course.Challenge(
-                        question="", start=start, shortfalls=[off], adjustable=["lam"], answer=search
-                    )
+                    # Every setting counts, because a click in the picture changes the knots on show.
+                    return course.Challenge(question="", start=start, shortfalls=[off], answer=search)
                 """,
             ),
             NumberProblem(
