@@ -1,96 +1,175 @@
 """Dates, times of day and month names as places on an axis."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from datetime import datetime
-from itertools import takewhile
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fdawidgets.core.checks import Floats
-from fdawidgets.core.dates import start_of
-from fdawidgets.core.messages import InputError, _
-from fdawidgets.core.progress import tracked
+from fdawidgets.core.dates import Days, start_of
+from fdawidgets.core.messages import _
 from fdawidgets.reading.problems import AmbiguousInputError, brief
-from fdawidgets.reading.vocabulary import month_number
+from fdawidgets.reading.vocabulary import month_number, month_numbers
 
-_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?(?: ?[AaPp][Mm])?"
-_WORD = r"[^\W\d_]{3,10}"
-_TIME = rf"(?:,?[ T]{_CLOCK} ?(?:Z|UTC|[+-]\d\d:?(?:\d\d)?)?)?"
-CLOCK = re.compile(_CLOCK)
-_NUMERIC = re.compile(
-    rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)){_TIME}"
-    rf"|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}|{_CLOCK}"
-)
-_NAMED = re.compile(
-    rf"(?:(?P<day>\d\d?)(?:[-/. ]+| de ))?(?P<month>{_WORD})\.?(?(day)|(?:[- ](?P<late_day>\d\d?),?)?)"
-    rf"(?:[-/ ]| de )(?P<year>\d{{4}}|(?(day)\d\d|(?!)))(?P<time>{_TIME})"
-)
+CLOCK = re.compile(r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?(?: ?[AaPp][Mm])?")
+_TIME = re.compile(rf",?[ T]({CLOCK.pattern}) ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)?$")
+_PARTS = {
+    "Y": r"(?P<year>\d{4})",
+    "y": r"(?P<year>\d{4}|\d\d)",
+    "m": r"(?P<month>\d\d?)",
+    "B": r"(?P<name>[^\W\d_]{3,10})\.?",
+    "d": r"(?P<day>\d\d?)",
+    "-": r"(?:[-/. ]+| de )",
+}
+_FORMS = [
+    re.compile(re.sub("%(.)", lambda part: _PARTS[part[1]], form))
+    for form in (
+        "%Y[-/.]%m[-/.]%d",
+        "(?P<either>)%d[-/.]%m[-/.]%y",
+        r"%Y[-/](?=\d\d)%m",
+        "%m/%Y",
+        "%d%-?%B%-?%y",
+        "%B(?:[- ]%d,?)?%-%Y",
+        "%Y[-/ ]%B(?:[-/ ]%d)?",
+        r"%B[-/](?P<year>\d\d)",
+        "%d[-/]%B",
+    )
+]
 _MINUTES = re.compile(r"(?<![\w:])(?:m+|min):se?[sc]?\b|[(\[_]min|^minut", re.I)
 _HOURS = re.compile(r"\bh+:m|\bhours?\b|\bhoras?\b|[(\[_]h\b", re.I)
-_BLOCK = 100_000
-_TIME_FORMATS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 
 
 def is_moment(text: str) -> bool:
     """Tell whether `text` is written like a date or a time of day."""
-    return bool(_NUMERIC.fullmatch(text)) or _spell_in_digits(text) != text
+    return "1" in text and bool(CLOCK.fullmatch(text) or _parts(_TIME.sub("", text)))
+
+
+def place_dates(dates: Any, label: str) -> tuple[Floats, str]:
+    """Return numpy dates as days since the first, with NaN for a missing one, and a label that says so."""
+    days = Days((dates - (start := np.fmin.reduce(dates))) / np.timedelta64(1, "D"), start)
+    return days, days_label(label, days)
+
+
+def days_label(label: str, places: Floats) -> str:
+    if (start := start_of(places)) is None:
+        return label
+    date = str(start.astype("M8[s]")).replace("T", " ").removesuffix(" 00:00:00")
+    return _("{label} (days since {date})", label=label, date=date)
 
 
 def place_moments(texts: Sequence[str], label: str, dayfirst: bool | None) -> tuple[Floats, str]:
     """Return days since the first date, or hours or minutes for times alone, and a label that says so."""
-    if all(CLOCK.fullmatch(text) for text in texts):
+    if all(map(CLOCK.fullmatch, texts)):
         return _place_clocks(texts, label)
-    blocks = tracked(range(0, len(texts), _BLOCK))
-    texts = [_spell_in_digits(text) for start in blocks for text in texts[start : start + _BLOCK]]
-    told = dayfirst is not None
-    if not told and re.match(r"\d\d?\.", texts[0]):
-        dayfirst = True  # Nobody writes month.day.year.
-    readings = [_parse(texts, order) for order in tracked((True, False) if dayfirst is None else (dayfirst,))]
-    whole = [moments for moments in readings if not moments.hasnans]
-    if not whole:
-        raise InputError(
-            "'{text}' in '{label}' is not a date, or has day and month in another order than the rest or "
-            "than dayfirst= says.",
-            text=brief(texts[max(int(moments.isna().argmax()) for moments in readings)]),
-            label=label,
-        )
-    if not told:
-        _check_year_last(texts, whole[0], label)
-    if not whole[0].equals(whole[-1]):
-        raise AmbiguousInputError(
-            "The dates in '{label}', such as {text}, could be day-first or month-first. "
-            "Pass dayfirst=True or dayfirst=False.",
-            label=label,
-            text=texts[int((whole[0] != whole[-1]).argmax())],
-        ).settled_by("dayfirst")
-    first = whole[0].min()
-    days = (whole[0] - first).to_numpy() / np.timedelta64(1, "D")
-    return days, _("{label} (days since {date})", label=label, date=str(first)[:19].removesuffix(" 00:00:00"))
+    if re.match(r"\d{4}-", texts[0]):
+        iso = pd.to_datetime(np.array(texts, object), format="ISO8601", errors="coerce", utc=True)
+        if not iso.hasnans:
+            return place_dates(iso.tz_localize(None).to_numpy(), label)
+    heads = [text[: time.start()] if (time := _TIME.search(text)) else text for text in texts]
+    date_of, dates = pd.factorize(np.array(heads, object))
+    tails = [text[len(head) :] for text, head in zip(texts, heads, strict=True)]
+    time_of, times = pd.factorize(np.array(tails, object))
+    hours = np.array([_utc_hours(time) for time in times])
+    days, has_year = _read_dates(dates.tolist(), label, dayfirst)
+    places, dated = place_dates(days[date_of] + np.round(hours * 3.6e9).astype("m8[us]")[time_of], label)
+    first = texts[int(np.argmin(places))]
+    return places, dated if has_year else _("{label} (days since {date})", label=label, date=first)
 
 
-def spell_date_codes(numbers: Floats) -> list[str] | None:
+def spell_date_codes(numbers: Floats, *, serials: bool) -> list[str] | None:
     """Return dates for numbers like 20240131, 202401, 2024.01 or a spreadsheet's 45322, else None."""
     if ((numbers >= 1000_01_01) & (numbers <= 2999_12_31) & (numbers % 1 == 0)).all():
-        return [
-            f"{code // 10_000}-{code // 100 % 100:02}-{code % 100:02}"
-            for code in numbers.astype(int).tolist()
-        ]
+        return [f"{n // 10_000}-{n // 100 % 100:02}-{n % 100:02}" for n in numbers.astype(int).tolist()]
     for codes in (numbers, np.round(100 * numbers, 6)):
         if ((codes > 1800_00) & (codes < 2200_00) & np.isin(codes % 100, range(1, 13))).all():
             return [f"{code // 100}-{code % 100:02}" for code in codes.astype(int).tolist()]
-    if ((numbers > 20_000) & (numbers < 60_000)).all():
+    if serials and ((numbers > 20_000) & (numbers < 60_000)).all():
         return (np.datetime64("1899-12-30") + np.round(numbers * 86_400).astype("m8[s]")).astype(str).tolist()
     return None
 
 
 def place_months(texts: Sequence[str]) -> Floats | None:
     """Return month numbers, running on past 12 in a year from July to June; None if any is no month."""
-    if not texts or not all(map(month_number, texts)):
+    months = month_numbers(texts) if 0 < len(texts) < 1000 else [0]
+    return _running_on(np.array(months, dtype=float), 12) if all(months) else None
+
+
+def _parts(date: str) -> tuple[int, int, int, int, bool] | None:
+    """Return the year, month and day; how many digits the year has; and whether day and month could swap."""
+    found = next((match.groupdict() for form in _FORMS if (match := form.fullmatch(date))), None)
+    if found is None or ("name" in found and not month_number(found["name"])):
         return None
-    return _running_on(np.array([month_number(text) for text in texts], dtype=float), 12)
+    year, month = found.get("year", ""), month_number(found["name"]) if "name" in found else found["month"]
+    return int(year or 0), int(month), int(found.get("day") or 1), len(year), "either" in found
+
+
+def _read_dates(texts: list[str], label: str, dayfirst: bool | None) -> tuple[Any, bool]:
+    year, month, day, digits, either = np.array([_parts(text) or (0, 0, 0, 4, 0) for text in texts]).T
+    if texts[0][0].isalpha() and (digits == 2).all() and 1 < len(set(month)) < len(month) / 3:
+        runs = (np.diff(month) == 0).mean() > 0.5  # Jan-30, Jan-31, Feb-01 count days, not years.
+        day, digits = (year, 0 * digits) if runs else (day, digits)
+    if not (has_year := bool(digits.any())):
+        leap = ((month == 2) & (day == 29)).any()
+        turns = (_running_on(month + day / 32, 12) - month - day / 32).round().astype(int) // 12
+        year = turns + (2000 - turns[month == 2][0] if leap else 2001)
+    full = np.where(digits == 2, _with_century(year, digits == 2), year)
+    orders = {
+        True: _dates(full, month, day),
+        False: _dates(full, np.where(either, day, month), np.where(either, month, day)),
+    }
+    told = dayfirst if dayfirst is not None else True if re.match(r"\d\d?\.", texts[0]) else None
+    readings = list(orders.values()) if told is None else [orders[told]]  # Nobody writes month.day.year.
+    whole = [dates for dates in readings if not np.isnat(dates).any()]
+    if not whole:
+        text = texts[max(int(np.isnat(dates).argmax()) for dates in readings)]
+        error = AmbiguousInputError(
+            "'{text}' in '{label}' is not a date, or has day and month in another order than was assumed.",
+            text=brief(text),
+            label=label,
+        )
+    elif (
+        dayfirst is None
+        and either.all()
+        and _starts_with_year(texts[0], _dates(2000 + day, month, year), whole[0])
+    ):
+        error = AmbiguousInputError(
+            "The dates in '{label}', such as {text}, seem to start with the year. Write the year with four "
+            "digits or, if it comes last, say whether the day comes first.",
+            label=label,
+            text=texts[0],
+        )
+    elif (differ := whole[0] != whole[-1]).any():
+        error = AmbiguousInputError(
+            "The dates in '{label}', such as {text}, could be day-first or month-first.",
+            label=label,
+            text=texts[int(differ.argmax())],
+        )
+    else:
+        return whole[0], has_year
+    raise error.settled_by("dayfirst", choices=(True, False))
+
+
+def _dates(year: Any, month: Any, day: Any) -> Any:
+    months = (12 * (year - 1970) + month - 1).astype("M8[M]")
+    dates = months.astype("M8[D]") + (day - 1).astype("m8[D]")
+    return np.where(
+        (month > 0) & (month < 13) & (dates.astype("M8[M]") == months), dates, np.datetime64("NaT", "D")
+    )
+
+
+def _with_century(years: Any, short: Any) -> Any:
+    """Keep years of two digits together: they start after the widest stretch without any, by default 2040."""
+    seen = np.unique(years[short]) if short.any() else np.zeros(1, int)
+    gaps = (seen - np.roll(seen, 1) - 1) % 100 + 1
+    first = seen[np.argmax(gaps * (1 + ((seen - 40) % 100 < gaps)))]
+    return (years - first) % 100 + first + (2000 if first < 40 and first == seen[0] else 1900)
+
+
+def _starts_with_year(text: str, year_first: Any, year_last: Any) -> bool:
+    """Tell dates like 24-01-13, 24-01-14, which lie much closer together with the year first."""
+    return bool(re.fullmatch(r"\d\d\D\d\d\D\d\d", text) and 10 * np.ptp(year_first) < np.ptp(year_last))
 
 
 def _place_clocks(texts: Sequence[str], label: str) -> tuple[Floats, str]:
@@ -111,31 +190,8 @@ def _place_clocks(texts: Sequence[str], label: str) -> tuple[Floats, str]:
 def _running_on(numbers: Floats, period: int) -> Floats:
     """Carry times past midnight or the hour, or months past December, if they then rise."""
     steps = np.diff(numbers)
-    wraps = (steps < -period / 2) & (numbers[:-1] <= period)
+    wraps = (steps < -period / 2) & (numbers[:-1] < period + 1)
     return numbers + period * np.r_[0, wraps.cumsum()] if ((steps > 0) | wraps).all() else numbers
-
-
-def _check_year_last(texts: Sequence[str], moments: "pd.Series[pd.Timestamp]", label: str) -> None:
-    """Refuse dates like 24-01-13, 24-01-14 that lie closer together with the year first."""
-    if re.match(r"\d\d\D\d\d\D\d\d(?!\d)", texts[0]):
-        other = _parse([f"20{text}" for text in texts], dayfirst=True)
-        if not other.hasnans and 10 * (other.max() - other.min()) < moments.max() - moments.min():
-            raise AmbiguousInputError(
-                "The dates in '{label}', such as {text}, seem to start with the year. Write the year with "
-                "four digits or, if it comes last, pass dayfirst=True or dayfirst=False.",
-                label=label,
-                text=texts[0],
-            ).settled_by("dayfirst")
-
-
-def _spell_in_digits(text: str) -> str:
-    """Rewrite a date with a month's name as year-month-day. Anything else is returned as it is."""
-    match = _NAMED.fullmatch(text)
-    month = match and month_number(match["month"])
-    if not match or not month:
-        return text
-    year = match["year"] if len(match["year"]) == 4 else datetime.strptime(match["year"], "%y").year
-    return f"{year}-{month:02}-{int(match['day'] or match['late_day'] or 1):02}{match['time']}"
 
 
 def _hours(text: str) -> float:
@@ -146,43 +202,6 @@ def _hours(text: str) -> float:
     return hours + minutes / 60 + seconds / 3600
 
 
-def _parse(texts: Sequence[str], dayfirst: bool) -> "pd.Series[pd.Timestamp]":
-    """Parse with one format after another, stopping at the first text that none fits."""
-    left = pd.Series(texts, dtype=object)
-    moments = pd.Series(pd.NaT, index=left.index, dtype="datetime64[us]")
-    while len(left) and (form := next(_formats(left.iloc[0], dayfirst), None)):
-        parsed = pd.to_datetime(left, format=form, errors="coerce", utc=True).dropna()
-        moments[parsed.index] = parsed.dt.tz_localize(None).dt.as_unit("us")
-        left = left.drop(parsed.index)
-    # pandas 2 parses only the years 1677 to 2262.
-    early = list(takewhile(bool, (_parse_one(text, dayfirst) for text in left)))
-    moments[left.index[: len(early)]] = np.array(early, "datetime64[us]")
-    return moments
-
-
-def _parse_one(text: str, dayfirst: bool) -> datetime | None:
-    for form in _possible_formats(text, dayfirst):
-        with suppress(ValueError):
-            return datetime.strptime(text, form)
-    return None
-
-
-def _possible_formats(text: str, dayfirst: bool) -> list[str]:
-    mark = next((letter for letter in text if not letter.isdigit()), "")
-    order = ("%d", "%m") if dayfirst else ("%m", "%d")
-    dates = [("%Y", "%m", "%d"), (*order, "%Y"), (*order, "%y"), ("%m", "%Y")]
-    return [mark.join(date) + time for date in dates for time in _TIME_FORMATS]
-
-
-def _formats(text: str, dayfirst: bool) -> Iterator[str]:
-    forms = _possible_formats(text, dayfirst)
-    for form in ["ISO8601", *forms] if text[:4].isdigit() else forms:
-        if pd.notna(pd.to_datetime(text, format=form, errors="coerce")):
-            yield form
-
-
-def days_label(label: str, places: Floats) -> str:
-    if (start := start_of(places)) is None:
-        return label
-    date = str(start.astype("M8[s]")).replace("T", " ").removesuffix(" 00:00:00")
-    return _("{label} (days since {date})", label=label, date=date)
+def _utc_hours(time: str) -> float:
+    clock, hours, minutes = match.groups("+0") if (match := _TIME.match(time)) else ("0:00", "+0", "0")
+    return _hours(clock) - int(hours) - int(f"{hours[0]}1") * int(minutes) / 60

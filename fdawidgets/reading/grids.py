@@ -8,15 +8,13 @@ import numpy as np
 
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import InputError, _
-from fdawidgets.reading.cells import MOMENT, NUMBER, TEXT, to_number
+from fdawidgets.reading.cells import MOMENT, NUMBER, TEXT, parse
 from fdawidgets.reading.dates import place_moments, place_months
 from fdawidgets.reading.problems import quoted
-from fdawidgets.reading.table import Table
-from fdawidgets.reading.vocabulary import fold, month_number
+from fdawidgets.reading.table import Column, Table, names_of
+from fdawidgets.reading.vocabulary import fold, month_numbers
 
-_AFFIXED = re.compile(
-    r"(?P<prefix>\D*?)(?P<number>[-−]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)(?P<suffix>.*)", re.S
-)
+_AFFIXED = re.compile(r"(\D*?)([-−]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)(.*)", re.S)
 _R_DATE = re.compile(r"X\d{4}\.\d\d\.\d\d")
 _NO_UNIT = {"", "st", "nd", "rd", "th"}
 _DATES, _MONTHS = "<dates>", "<months>"
@@ -26,10 +24,10 @@ _DATES, _MONTHS = "<dates>", "<months>"
 class GridHeader:
     """The largest family of headings that give places: 1 2 3, X1 X2, "850 nm", dates or months."""
 
-    table: Table
-    columns: list[int]
+    columns: list[Column]
     prefix: str
-    rivals: list[int]
+    suffixes: list[str]
+    rivals: list[Column]
 
     @property
     def is_months(self) -> bool:
@@ -39,72 +37,59 @@ class GridHeader:
     def is_dates(self) -> bool:
         return self.prefix == _DATES
 
-    @property
-    def suffixes(self) -> list[str]:
-        matches = (_AFFIXED.fullmatch(self.table.headings[column]) for column in self._worded)
-        return sorted({match["suffix"].strip(" _.()[]") for match in matches if match} - _NO_UNIT)
-
-    @property
-    def _worded(self) -> list[int]:
-        kinds = self.table.header.kinds if self.table.header else np.array([])
-        return [column for column in self.columns if kinds[column] != NUMBER]
-
-    def places(self, dayfirst: bool | None) -> tuple[Floats, str]:
+    def places(self, table: Table, dayfirst: bool | None) -> tuple[Floats, str]:
         """Return the grid and its label."""
-        table = self.table
-        texts = [table.headings[column] for column in self.columns]
+        texts = [column.heading for column in self.columns]
         if self.is_dates:
             return place_moments([text.removeprefix("X") for text in texts], "t", dayfirst)
-        if (months := place_months(texts)) is not None:
+        if self.is_months and (months := place_months(texts)) is not None:
             return months, _("Month")
         if len(self.rivals) == len(self.columns) or len({fold(suffix) for suffix in self.suffixes}) > 1:
             raise InputError(
                 "The headings mix several series or units: {names}. Keep one series, in one unit.",
-                names=table.listed(self.rivals[:2] + self.columns) if self.rivals else quoted(self.suffixes),
+                names=quoted(names_of(self.rivals[:2] + self.columns) if self.rivals else self.suffixes),
             )
-        numbers = table.header.numbers if table.header else np.array([])
-        for column in self._worded:
-            numbers[column] = _split(table.headings[column], table.source.understood.get("decimal") or ".")[1]
-        grid = numbers[self.columns]
+        assert table.header is not None
+        grid = table.header.numbers[[column.position for column in self.columns]]
+        comma = table.source.understood.get("decimal") == "," and not self.prefix
+        spelled = [_split(texts[place])[1] for place in np.flatnonzero(np.isnan(grid))]
+        cells = parse(spelled if comma else [text.replace(",", ".") for text in spelled])
+        grid[np.isnan(grid)] = cells.with_decimal("," if comma else ".").numbers
         if self.prefix and (grid <= 0).all() and (np.diff(grid) < 0).all():
             grid = np.abs(grid)  # In day-1, day-2 the hyphen is no minus.
-        word = "t" if self.prefix in ("", "x", "v") else _split(texts[0], ".")[0]
+        word = "t" if self.prefix in ("", "x", "v") else _split(texts[0])[0]
         return grid, f"{word} ({self.suffixes[0]})" if self.suffixes else word
 
 
-def find_grid(table: Table, taken: set[int | None]) -> GridHeader | None:
+def find_grid(table: Table, taken: list[Column]) -> GridHeader | None:
     """Return the headings that give the grid, passing over the columns already `taken`."""
     if table.header is None:
         return None
-    families: defaultdict[str, list[int]] = defaultdict(list)
-    for column, (heading, kind) in enumerate(zip(table.headings, table.header.kinds.tolist(), strict=True)):
+    families, suffixes = defaultdict[str, list[Column]](list), defaultdict[str, set[str]](set)
+    months = month_numbers([column.heading for column in table.columns])
+    for column, kind, month in zip(table.columns, table.header.kinds.tolist(), months, strict=True):
         if column in taken:
             continue
-        if kind == NUMBER:
-            families[""].append(column)
-        elif kind == MOMENT or _R_DATE.fullmatch(heading):
+        if kind == NUMBER or month:
+            families[_MONTHS if month else ""].append(column)
+        elif kind == MOMENT or _R_DATE.fullmatch(column.heading):
             families[_DATES].append(column)
-        elif month_number(heading):
-            families[_MONTHS].append(column)
-        elif _AFFIXED.fullmatch(heading) and table.kinds[column] != TEXT:
-            families[fold(_split(heading, ".")[0])].append(column)
+        elif (parts := _split(column.heading))[1] and column.kind != TEXT:
+            families[fold(parts[0])].append(column)
+            suffixes[fold(parts[0])].add(parts[2])
     ranked = [*sorted(families.items(), key=lambda family: -len(family[1])), ("", []), ("", [])]
     prefix, columns = ranked[0]
+    units = sorted(suffixes[prefix] - _NO_UNIT)
     # A few numbered names among many others, as in "North, South, Plot 1, Plot 2", are no grid.
     plain = prefix in ("", _DATES, _MONTHS) and len(columns) > 2
-    if len(columns) < 2 or (not plain and 2 * len(columns) < len(set(table.valued) - taken) - 1):
+    if len(columns) < 2 or (not plain and 2 * len(columns) < len(set(table.valued) - set(taken)) - 1):
         return None
-    header = GridHeader(table, columns, prefix, ranked[1][1])
     # Headings such as 0-5, 5-10 or 2020Q1, 2020Q2 only put the points in order.
-    suffixes = [] if header.is_dates else header.suffixes
-    return None if len(suffixes) > 1 and all(re.search(r"\d", suffix) for suffix in suffixes) else header
+    ordinal = len(units) > 1 and all(re.search(r"\d", unit) for unit in units)
+    return None if ordinal else GridHeader(columns, prefix, units, ranked[1][1])
 
 
-def _split(heading: str, mark: str) -> tuple[str, float]:
-    """Return the word before a heading's number, and the number."""
-    # R writes the heading -1 as X.1.
-    match = _AFFIXED.fullmatch(re.sub(r"^X\.(?=\d)", "X-", heading))
-    if not match:
-        return heading, np.nan
-    number = match["number"] if mark == "," and not match["prefix"] else match["number"].replace(",", ".")
-    return match["prefix"].strip(" _.=(["), to_number(number, mark if not match["prefix"] else ".")
+def _split(heading: str) -> tuple[str, str, str]:
+    """Return the word before a heading's number, the number, and the unit after it."""
+    match = _AFFIXED.fullmatch(re.sub(r"^X\.(?=\d)", "X-", heading))  # R writes the heading -1 as X.1.
+    return (match[1].strip(" _.=(["), match[2], match[3].strip(" _.()[]")) if match else (heading, "", "")

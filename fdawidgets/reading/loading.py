@@ -1,5 +1,7 @@
 """Make a `Table` of a file or a DataFrame."""
 
+import csv
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,24 +10,29 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fdawidgets.core.checks import Indices, check_choice
-from fdawidgets.core.messages import InputError
+from fdawidgets.core.messages import InputError, _
 from fdawidgets.datasets.containers import Origin
 from fdawidgets.datasets.limits import MAX_POINTS, check_cells
+from fdawidgets.datasets.notices import overridable
 from fdawidgets.reading import sources
-from fdawidgets.reading.cells import BLANK, NUMBER, TEXT, Cells, Codes, Pool, check_thousands
-from fdawidgets.reading.headers import find_header, holds_values, is_counting
-from fdawidgets.reading.table import Table
+from fdawidgets.reading.blocks import Page
+from fdawidgets.reading.cells import NUMBER, TEXT, Cells, decimal_mark, is_value, parse
+from fdawidgets.reading.headers import is_units_row
+from fdawidgets.reading.patterns import is_counting, is_monotone, is_whole
+from fdawidgets.reading.problems import AmbiguousInputError, listing, pick, quoted
+from fdawidgets.reading.table import Name, Table
+from fdawidgets.reading.vocabulary import is_unit
 
 Source = sources.File | pd.DataFrame | Table
 
-_BLOCK_CELLS = 200_000
-_ROOM_FOR_TITLES = 1000
+_BATCH_CELLS, _ROOM_FOR_TITLES = 200_000, 1000
 
 
 def read_table(
     source: Source,
     *,
-    sheet: str | int | None = None,
+    sheet: Name | None = None,
+    table: Name | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
@@ -33,48 +40,98 @@ def read_table(
 ) -> Table:
     """Read a file or DataFrame as far as its columns, which can then be shown and chosen from.
 
-    `read_points` and `read_curves` describe the keywords, and take the result in place of a file
-    and of these keywords.
+    `read_points` describes the keywords. Both readers take the result in place of a file and of these.
     With `for_points`, reading stops as soon as there are more rows than points are allowed.
     """
     if isinstance(source, Table):
         return source
     check_choice(decimal, "decimal", (None, ".", ","))
     check_choice(header, "header", (None, True, False))
-    options = {"sheet": sheet, "decimal": decimal, "encoding": encoding, "header": header}
-    given = {name: value for name, value in options.items() if value is not None}
+    asked = {"sheet": sheet, "table": table, "decimal": decimal, "encoding": encoding, "header": header}
+    given = {name: value for name, value in asked.items() if value is not None}
     if isinstance(source, pd.DataFrame):
         _check_rows(len(source), for_points)
-        return _from_frame(source, decimal, Origin(None, given, {}))
+        return _from_frame(source, Origin(None, given, {})).without_summaries()
 
-    content, pool, separator = sources.load(source), Pool(), None
+    content, separator, notices = sources.load(source), None, []
+    options: dict[str, tuple[Any, ...]] = {"header": (True, False), "decimal": (".", ",")}
     if isinstance(content, bytes) and sources.is_workbook(content):
         with sources.open_workbook(content) as book:
             chosen = sources.choose_sheet(book, sheet)
-            options["sheet"] = chosen.title
-            codes, numbers, lengths = _collect(sources.sheet_rows(chosen), pool, for_points)
+            asked["sheet"], options["sheet"] = chosen.title, tuple(one.title for one in book.worksheets)
+            if uncomputed := sources.uncomputed_share(content, chosen):
+                notices.append(
+                    _("Some formulas have no stored values. Open the workbook in a spreadsheet and save it.")
+                )
+            if uncomputed > 0.25:
+                raise InputError(notices[0])
+            page = _collect(sources.sheet_rows(chosen), for_points, None)
     else:
         rows, separator = sources.split_text(sources.decode(content, encoding))
-        codes, numbers, lengths = _collect(rows, pool, for_points)
-    cells, options["decimal"] = pool.cells(codes, decimal, separator)
+        page, options["encoding"] = _collect(rows, for_points, separator), sources.ENCODINGS
 
-    top: int | None
-    top, start = find_header(cells)
-    if header and top is None:
-        top, start = start, start + 1
-    elif header is False and top is not None:
-        start = top if holds_values(cells[top].kinds).any() else start
-        top = None
-    origin = Origin(sources.file_name(source), given, options)
-    table = Table(cells[start:], numbers[start:], None if top is None else cells[top], origin).cleaned()
-    if separator:
-        kept = lengths[np.searchsorted(numbers, table.rows)]
-        table = _aligned(table, kept, None if top is None else lengths[top], separator)
-    if decimal is None and separator != ",":
-        check_thousands(table.body)
-        if table.header is not None:
-            check_thousands(table.header[:, None])
-    return _without_empty_columns(table)
+    tables = page.tables
+    asked["table"], options["table"] = _choose_table(page, table), tuple(tables)
+    block = tables[str(asked["table"])]
+    top, body = page.header_and_body(block, header, spaced=separator == sources.SPACES)
+    notes: list[str] = []
+    kept = [] if top is None else [top]
+    if top is not None and len(body) > 1 and is_units_row(page.cells[body[0]], page.cells[body[1:20]]):
+        notes, kept = page.cells[body[0]].texts(), [top, body[0]]
+        kept, body = kept if any(map(is_unit, notes)) or not "".join(notes).strip("-") else [top], body[1:]
+    if separator == sources.SPACES or 2 * page.cells[body, 0].valued.sum() > len(body):
+        body = body[(page.counts[body] > 0) | (page.cells[body].kinds != TEXT).all(axis=1)]
+    if not len(body):
+        raise InputError("The table has a header but no data.")
+    heading = _aligned_header(page, top, body, separator)
+    if len(outside := _left_out(page, np.r_[[] if heading is None else kept, body].astype(int))):
+        notice = _("Rows left out as no part of the table: {rows}.", rows=listing(page.lines[outside]))
+        notices.append(overridable(notice, ["table"], tables) if len(tables) > 1 else notice)
+
+    used = np.asarray(page.cells.codes[body].any(axis=0))
+    if heading is not None:
+        used |= heading.codes != 0
+    else:  # An empty column inside a curve is a gap, which keeps its place.
+        used = np.maximum.accumulate(used) & np.maximum.accumulate(used[::-1])[::-1]
+    cells = page.cells[body][:, used]
+    asked["decimal"] = mark = decimal or decimal_mark(cells, separator, heading)
+    cells = cells.with_decimal(mark)
+    return Table(
+        list(replace(cells, codes=cells.codes.T.copy())),
+        page.lines[body],
+        None if heading is None else replace(cells, codes=heading.codes[used]),
+        Origin(sources.file_name(source), given, asked),
+        np.array(notes, object)[used].tolist() if notes else (),
+        tuple(notices),
+        {keyword: values for keyword, values in options.items() if len(values) > 1},
+    ).without_summaries()
+
+
+def _choose_table(page: Page, wanted: Name | None) -> str:
+    """A block holds mere settings if it is a tenth of the largest, or is smaller and has no header."""
+    tables = page.tables
+    if wanted is not None:
+        return list(tables)[pick(wanted, list(tables), "table")]
+    largest = max(map(page.size, tables.values()))
+    rivals = [
+        title
+        for title, block in tables.items()
+        if 2 * (size := page.size(block)) > largest
+        or (10 * size > largest and page.header_and_body(block, None, spaced=False)[0] is not None)
+    ]
+    if len(rivals) > 1:
+        error = AmbiguousInputError("The file holds several tables: {names}.", names=quoted(rivals))
+        raise error.settled_by("table", choices=tables)
+    return rivals[0]
+
+
+def _left_out(page: Page, kept: Indices) -> Indices:
+    """Return the rows to report. Comments, and a title of a line or two, go without saying."""
+    outside = ~page.comments
+    outside[kept] = False
+    if outside[: kept.min()].sum() <= 2 and not page.counts[: kept.min()].any():
+        outside[: kept.min()] = False
+    return np.flatnonzero(outside | (page.comments & (np.arange(len(outside)) > kept.min())))
 
 
 def _check_rows(count: int, for_points: bool) -> None:
@@ -84,114 +141,114 @@ def _check_rows(count: int, for_points: bool) -> None:
         )
 
 
-def _collect(rows: sources.Rows, pool: Pool, for_points: bool) -> tuple[Codes, Indices, Indices]:
-    """Return the codes of the rows that are not empty, with each row's number and length."""
-    blocks: list[tuple[Codes, Indices, Indices]] = []
+def _batches(rows: sources.Rows) -> Iterator[tuple[list[Any], Indices]]:
+    """Yield cells and the lengths of their rows, so that a large file is never held as Python strings."""
     flat: list[Any] = []
     lengths: list[int] = []
-    seen = kept = width = 0
+    try:
+        for cells in rows:
+            flat.extend(cells)
+            lengths.append(len(cells))
+            if len(flat) + len(lengths) > _BATCH_CELLS:
+                yield flat, np.array(lengths, np.intp)
+                flat, lengths = [], []
+    except csv.Error as error:
+        raise _stray_quote() from error
+    yield flat, np.array(lengths, np.intp)
 
-    def flush() -> None:
-        nonlocal seen, kept, width
-        sizes, found = np.array(lengths, np.intp), pool.add(np.array(flat, dtype=object))
-        filled = np.flatnonzero(found)
-        row = np.repeat(np.arange(len(sizes)), sizes)[filled]
-        column = filled - (np.cumsum(sizes) - sizes)[row]
-        used, row = np.unique(row, return_inverse=True)
+
+def _stray_quote() -> InputError:
+    return InputError("Some rows cannot be split into cells. Look for a stray quotation mark.")
+
+
+def _collect(rows: sources.Rows, for_points: bool, separator: str | None) -> Page:
+    parts, seen, kept, width, known = [], 0, 0, 0, 0
+    for flat, lengths in _batches(rows):
+        cells = parse(flat)
+        # A cell may have several lines, but not lines that are rows of data.
+        for text in cells.all_texts[cells.all_kinds == TEXT].tolist() if separator else ():
+            lines = [line.split(separator) for line in text.split("\n")[1:]] if "\n" in text else ()
+            if any(1 < len(line) <= 2 * sum(map(is_value, line)) + 1 for line in lines):
+                raise _stray_quote()
+        filled = np.flatnonzero(cells.codes)
+        row = np.repeat(np.arange(len(lengths)), lengths)[filled]
+        column = filled - (np.cumsum(lengths) - lengths)[row]
+        opens = np.diff(row, prepend=-1) > 0
+        used = row[opens]
         kept, width = kept + len(used), max(width, column.max(initial=0) + 1)
         _check_rows(kept, for_points)
         check_cells(kept * width)
-        block = np.zeros((len(used), width), np.int32)
-        block[row, column] = found[filled]
-        blocks.append((block, seen + used + 1, sizes[used]))
-        seen += len(sizes)
-        flat.clear()
-        lengths.clear()
-
-    for cells in rows:
-        flat.extend(cells)
-        lengths.append(len(cells))
-        if len(flat) + len(lengths) > _BLOCK_CELLS:
-            flush()
-    flush()
+        codes = np.zeros((len(used), width), np.int32)
+        codes[opens.cumsum() - 1, column] = cells.codes[filled] + known
+        parts.append((seen + used + 1, lengths[used], codes, *list(vars(cells).values())[1:]))
+        seen, known = seen + len(lengths), known + len(cells.all_texts)
     if not kept:
         raise InputError("The file is empty.")
-    codes, numbers, sizes = zip(*blocks, strict=True)
-    padded = [np.pad(block, ((0, 0), (0, width - block.shape[1]))) for block in codes]
-    return np.concatenate(padded), np.concatenate(numbers), np.concatenate(sizes)
+    numbers, sizes, blocks, *pools = zip(*parts, strict=True)
+    padded = np.concatenate([np.pad(block, ((0, 0), (0, width - block.shape[1]))) for block in blocks])
+    return Page(Cells(padded, *map(np.concatenate, pools)), np.concatenate(numbers), np.concatenate(sizes))
 
 
-def _aligned(table: Table, lengths: Indices, header_length: int | None, separator: str) -> Table:
-    """Refuse rows of a text file whose cells may have slipped into other columns."""
-    width = header_length or int(np.bincount(lengths).argmax())
-    if table.header is not None and (lengths == width + 1).all() and _has_row_names(table.body, width):
-        # R's write.table leaves the corner out of the header.
-        return replace(table, header=replace(table.header, codes=np.roll(table.header.codes, 1)))
-    wrong = (table.body[:, width:].kinds == NUMBER).any(axis=1)
-    if table.header is None and len(set(lengths)) > 1 and width > 4 and separator != sources.SPACES:
+def _aligned_header(page: Page, top: int | None, rows: Indices, separator: str | None) -> Cells | None:
+    """Return the header over its columns, and refuse rows whose cells may have slipped into others."""
+    header, lengths = None if top is None else page.cells[top], page.lengths[rows]
+    if separator is None:
+        return header
+    spaced, usual, body = separator == sources.SPACES, int(np.bincount(lengths).argmax()), page.cells[rows]
+    width = usual if top is None else page.lengths[top]
+    if header is not None and usual == width + 1 and _has_row_names(body, width, spaced=spaced):
+        header, width = replace(header, codes=np.roll(header.codes, 1)), usual  # It lacks the corner.
+    elif spaced and ((usual > width and NUMBER in body[:, width:usual].kinds) or lengths.max() < width):
+        header, width = None, usual  # Its words do not line up with the columns.
+    wrong = (body[:, width:].kinds == NUMBER).any(axis=1)
+    if header is None and width > 4 and not spaced:
         wrong[:] = False  # Curves of different lengths.
-    if separator == sources.SPACES and width > 2:
-        wrong |= lengths < width
+    if spaced and width > 2:
+        wrong[:-1] |= lengths[:-1] < min(width, usual)
     if wrong.any():
         raise InputError(
             "Row {row} has {count} cells where {width} are expected. Look for a separator inside a name or a "
             "number, and write NA for a missing value.",
-            row=table.rows[wrong.argmax()],
+            row=page.lines[rows[wrong.argmax()]],
             count=lengths[wrong.argmax()],
             width=width,
         )
-    return table
+    return header
 
 
-def _has_row_names(body: Cells, width: int) -> bool:
-    if body.codes.shape[1] <= width or (body[:, width].kinds == BLANK).all():
+def _has_row_names(body: Cells, width: int, *, spaced: bool) -> bool:
+    if not body.codes[:, width:].any():
         return False
-    first = body[:, 0]
-    if (first.kinds == TEXT).all():
-        return len(first.distinct()[1]) == len(first.codes)
+    if ((first := body[:, 0]).kinds == TEXT).all():
+        return len(first.distinct()[1]) == len(first)
+    if spaced:
+        return is_whole(first.numbers) and is_monotone(first.numbers)
     # "1,2,5" under "day,height" is more likely a decimal comma than a row name.
-    return is_counting(first.numbers) and not all(map(str.isdigit, body[:, 1:][:50].transposed()[-1].texts()))
+    return is_counting(first.numbers) and not all(map(str.isdigit, body[:50, width].texts()))
 
 
-def _without_empty_columns(table: Table) -> Table:
-    used = np.asarray(table.body.codes.any(axis=0))
-    if table.header is not None:
-        used |= table.header.codes != 0
-    else:  # An empty column inside a curve is a gap, which keeps its place.
-        used = np.maximum.accumulate(used) & np.maximum.accumulate(used[::-1])[::-1]
-    if used.all():
-        return table
-    return replace(
-        table,
-        body=table.body[:, used],
-        header=None if table.header is None else table.header[used],
-        units=tuple(unit for unit, keep in zip(table.units, used, strict=False) if keep),
-    )
-
-
-def _from_frame(frame: pd.DataFrame, decimal: str | None, origin: Origin) -> Table:
+def _from_frame(frame: pd.DataFrame, origin: Origin) -> Table:
     if frame.empty:
         raise InputError("The DataFrame is empty.")
     check_cells(frame.size)
-    index, pool = frame.index, Pool()
-    levels = [] if index.name is None and index.equals(pd.RangeIndex(len(frame))) else range(index.nlevels)
-    labels = [*(index.names[level] for level in levels), *frame.columns.get_level_values(-1)]
-    codes = np.empty((len(frame) + 1, len(labels)), np.int32)
-    codes[0] = pool.add(pd.Series(labels, dtype=object).to_numpy())
-    for level in levels:
-        codes[1:, level] = pool.add(_plain(index.get_level_values(level).to_series()))
-    numeric = np.array([dtype.kind in "fiub" for dtype in frame.dtypes])
-    body = codes[1:, len(levels) :]
-    body[:, numeric] = pool.add(frame.iloc[:, numeric].to_numpy(float, na_value=np.nan))
-    for column in np.flatnonzero(~numeric):
-        body[:, column] = pool.add(_plain(frame.iloc[:, int(column)]))
-    cells = pool.cells(codes, decimal)[0]
-    return Table(cells[1:], index.to_numpy(), cells[0], origin).cleaned()
+    index = frame.index
+    plain = index.name is None and index.equals(pd.RangeIndex(len(frame)))
+    levels = [] if plain else [index.get_level_values(level).to_series() for level in range(index.nlevels)]
+    labels = [*(level.name for level in levels), *frame.columns.get_level_values(-1)]
+    header = parse(pd.Series(labels, dtype=object).to_numpy())
+    contents = [_typed(column) for column in [*levels, *(column for _label, column in frame.items())]]
+    return Table(contents, index, header.with_decimal(origin.arguments.get("decimal", ".")), origin)
 
 
-def _plain(column: "pd.Series[Any]") -> NDArray[Any]:
+def _typed(column: "pd.Series[Any]") -> NDArray[Any]:
+    if column.dtype == object or isinstance(column.dtype, pd.CategoricalDtype):
+        column = pd.Series(np.asarray(column)).infer_objects()
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    if column.dtype.kind == "M":
+        return (column if column.dt.tz is None else column.dt.tz_convert(None)).to_numpy()
     if column.dtype.kind == "m":
         return column.to_numpy() / np.timedelta64(1, "D")
-    if column.dtype.kind == "M":
-        return column.astype(str).to_numpy(object)
-    return column.to_numpy(object)
+    return (
+        column.to_numpy(float, na_value=np.nan) if column.dtype.kind in "fiub" else np.asarray(column, object)
+    )

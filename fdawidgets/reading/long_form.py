@@ -1,156 +1,163 @@
 """Curves in long form: one row for each curve and point."""
 
-from dataclasses import dataclass
+from itertools import chain, combinations
 
 import numpy as np
 import pandas as pd
 
-from fdawidgets.core.checks import Floats, Indices
-from fdawidgets.core.messages import InputError
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.dates import counted_from, start_of
+from fdawidgets.core.messages import InputError, _
+from fdawidgets.datasets.containers import CurveData
 from fdawidgets.datasets.limits import check_curve_values
 from fdawidgets.reading.cells import BLANK, MOMENT, NUMBER, TEXT
-from fdawidgets.reading.headers import is_whole
-from fdawidgets.reading.problems import AmbiguousInputError, brief, missing_rows
-from fdawidgets.reading.table import Table
+from fdawidgets.reading.facts import Owners, finish, keys_of
+from fdawidgets.reading.patterns import is_whole
+from fdawidgets.reading.problems import AmbiguousInputError, brief, listing, quoted
+from fdawidgets.reading.request import Request
+from fdawidgets.reading.table import Column, Table, names_of, saying
 from fdawidgets.reading.vocabulary import ARGUMENT, CALENDAR, CURVE, VALUE, fold
-from fdawidgets.reading.wide import Found, Request, choose_response
 
 
-@dataclass(frozen=True)
-class Owners:
-    """The `names` in a column, and for each row the place of its name among them; -1 where it has none."""
-
-    column: int
-    of_row: Indices
-    names: list[str]
-
-    def varies(self, numbers: Floats) -> bool:
-        return bool((pd.Series(numbers).groupby(self.of_row).nunique().drop(-1, errors="ignore") > 1).any())
-
-    def rises(self, numbers: Floats) -> bool:
-        steps = pd.Series(numbers).groupby(self.of_row).diff().dropna()
-        return bool((steps > 0).all() or (steps < 0).all())
-
-    def repeats(self, numbers: Floats) -> Indices:
-        """Return the rows whose curve has had their number before."""
-        pairs = pd.DataFrame({"curve": self.of_row, "number": numbers})
-        return np.flatnonzero(pairs.duplicated() & ~np.isnan(numbers) & (self.of_row >= 0))
-
-
-def find_owners(table: Table, request: Request) -> Owners | None:
+def find_owners(table: Table, named: list[Column], taken: list[Column]) -> Owners | None:
     """Return the column whose repeated names say which curve each row belongs to, if one stands out."""
-    if (column := request.column(table, "curve")) is not None:
-        return _owners(table, column)
-    taken = {request.column(table, keyword) for keyword in ("argument", "value")}
-    free = [column for column, kind in enumerate(table.kinds) if kind != BLANK and column not in taken]
-    worded = [column for column in free if table.kinds[column] == TEXT]
-    for columns in (table.columns_saying(CURVE, free), worded):
-        candidates = [_owners(table, column) for column in columns]
-        candidates = [
-            owners for owners in candidates if len(owners.names) < 0.75 * (owners.of_row >= 0).sum()
-        ]
-        if candidates:
+    if named:
+        return Owners.of(named)
+    free = [column for column in table.columns if column.kind != BLANK and column not in taken]
+    for columns in (saying(CURVE, free), [column for column in free if column.kind == TEXT]):
+        found = [Owners.of([column]) for column in columns]
+        if found := [owners for owners in found if len(owners.names) < 0.75 * (owners.of_row >= 0).sum()]:
             # A group such as sex has fewer names than the subjects within it, and a remark covers fewer rows.
-            return max(candidates, key=lambda owners: (np.mean(owners.of_row >= 0) > 0.8, len(owners.names)))
-    timed = table.columns_saying(ARGUMENT | CALENDAR, table.valued)
-    if len(timed) != 1 or len(table.valued) > 8 or table.kinds[timed[0]] != NUMBER:
+            return max(found, key=lambda owners: (np.mean(owners.of_row >= 0) > 0.8, len(owners.names)))
+    timed, half = saying(ARGUMENT | CALENDAR, table.valued), len(table.rows) / 2
+    if len(timed) != 1 or len(table.valued) > 8 or timed[0].kind != NUMBER or timed[0].count == 2 * half:
         return None
-    places = table.body[:, timed[0]].numbers
-    if len(pd.unique(places)) == len(places):
-        return None
-    numbered = [column for column in free if column != timed[0] and is_whole(table.body[:, column].numbers)]
-    candidates = [_owners(table, column) for column in numbered]
-    candidates = [owners for owners in candidates if 2 * len(owners.names) <= len(places)]
-    candidates = [owners for owners in candidates if not len(owners.repeats(places))]
-    return candidates[0] if len(candidates) == 1 else None
+    found = [Owners.of([c]) for c in free if c is not timed[0] and is_whole(c.numbers) and c.count <= half]
+    found = [owners for owners in found if not owners.repeats(timed[0].numbers)]
+    return found[0] if len(found) == 1 else None
 
 
-def read_long(table: Table, request: Request, owners: Owners | None) -> Found:
-    if owners is None:
-        raise AmbiguousInputError(
-            "It is unclear which column says what curve a row belongs to. Name it with curve=."
-        ).settled_by("curve")
-    argument, value, steady = _choose_columns(table, request, owners)
-    places, grid_label = table.places(argument, "t", request.dayfirst)
-    heights = table.numbers([value])[:, 0]
-    usable = (owners.of_row >= 0) & ~np.isnan(places)
-    grid, points = np.unique(places[usable], return_inverse=True)
-    check_curve_values(len(owners.names), len(grid))
-    if len(repeats := owners.repeats(np.where(np.isnan(heights), np.nan, places))):
-        raise InputError(
-            "Row {row} gives curve '{name}' a second value at {place}. Keep one, or name with curve= and "
-            "argument= the columns that tell the rows apart.",
-            row=table.rows[repeats[0]],
-            name=brief(owners.names[owners.of_row[repeats[0]]]),
-            place=table.body[repeats[:1], argument].texts()[0],
-        )
-    values = np.full((len(owners.names), len(grid)), np.nan)
-    measured = usable & ~np.isnan(heights)
-    values[owners.of_row[measured], points[measured[usable]]] = heights[measured]
-    _check_spelling(owners.names, values)
-
-    labels = {"grid_label": grid_label, "value_label": table.label(value, "X(t)")}
-    columns = {"curve": owners.column, "argument": argument, "value": value}
-    understood = {keyword: table.names[column] for keyword, column in columns.items()}
-    found = Found(values, grid, owners.names, labels, understood, missing_rows(table.rows[~usable]))
-    if (response := choose_response(table, request, steady, found)) is not None:
-        found.y = _one_for_each_curve(table, response, owners)
-    return found
-
-
-def _owners(table: Table, column: int) -> Owners:
-    cells = table.body[:, column]
-    named = cells.kinds != BLANK
-    places, names = cells[named].distinct()
-    if len(names) == len(places) > 1 and named[0] and 2 * len(names) <= len(named):
-        # Merged cells: each name stands once, on its curve's first row.
-        return Owners(column, np.cumsum(named) - 1, names)
-    of_row = np.full(len(named), -1)
-    of_row[named] = places
-    return Owners(column, of_row, names)
-
-
-def _choose_columns(table: Table, request: Request, owners: Owners) -> tuple[int, int, list[int]]:
-    """Return the argument's column, the value's, and those that hold one number for each curve."""
-    argument, value = request.column(table, "argument"), request.column(table, "value")
-    taken = (owners.column, argument, value, request.column(table, "response"))
-    free = [column for column in table.valued if column not in taken]
-    dated = [column for column in free if table.kinds[column] == MOMENT]
-    steady = [
-        column for column in free if column not in dated and not owners.varies(table.body[:, column].numbers)
-    ]
-    free = [column for column in free if column not in steady]
-    if table.index in free and len(free) > (argument is None) + (value is None):
+def read_long(request: Request) -> CurveData:
+    table, (argument, value, response) = request.table, map(request.column, ("argument", "value", "response"))
+    taken = [column for column in (argument, value, response) if column]
+    if (owners := find_owners(table, request.columns("curve"), taken)) is None:
+        error = AmbiguousInputError("It is unclear which column says what curve a row belongs to.")
+        raise error.settled_by("curve", choices=table.names)
+    taken += [*owners.columns, *table.clocks.values()]
+    free = [column for column in table.columns if column not in taken and column.kind != BLANK]
+    if table.index in free and sum(column.kind != TEXT for column in free) > 1 + (not argument and not value):
         free.remove(table.index)
-    if argument is None:
-        named = table.columns_saying(ARGUMENT | CALENDAR, free)
-        likely = named if len(named) == 1 else dated or named or _likely_arguments(table, free, owners, value)
-        if len(likely) != 1:
-            raise AmbiguousInputError(
-                "It is unclear which column holds the curves' argument, such as time. Name it with argument=."
-            ).settled_by("argument")
-        argument = likely[0]
+    argument = argument or _choose_argument(table, [c for c in free if owners.varies(c)], owners, value)
+    free = [column for column in free if column is not argument]
+    owners = _told_apart(request, owners, argument, free, value)
+    facts = [column for column in free if column not in owners.columns and not owners.varies(column)]
+    free = [column for column in free if column not in (*owners.columns, *facts)]
     if value is None:
-        free = [column for column in free if column != argument and table.kinds[column] == NUMBER]
-        likely = table.columns_saying(VALUE, free) or free
-        if len(likely) != 1:
-            raise AmbiguousInputError(
-                "It is unclear which column holds the curves' values. Name it with value=."
-            ).settled_by("value")
+        likely = [column for column in free if column.kind == NUMBER]
+        if len(likely := saying(VALUE, likely) or likely) != 1:
+            error = AmbiguousInputError("It is unclear which column holds the curves' values.")
+            raise error.settled_by("value", choices=names_of(likely))
         value = likely[0]
-    if len({owners.column, argument, value}) < 3:
-        raise InputError("curve=, argument= and value= must be three different columns.")
-    return argument, value, steady
+    if argument is value or {argument, value} & set(owners.columns):
+        error = AmbiguousInputError("The curves' names, argument and values must be three different columns.")
+        raise error.settled_by("curve", "argument", "value")
+
+    values, grid = _gathered(request, owners, argument, value)
+    _check_spelling(owners.names, values)
+    request.leave_columns([column for column in free if column is not value], "value")
+    keys = names_of(owners.columns)
+    request.understood |= {
+        "curve": keys if keys[1:] else keys[0],
+        "argument": argument.name,
+        "value": value.name,
+    }
+    request.labels["value_label"] = value.label("X(t)")
+    return finish(
+        request, values, grid, owners.names, owners.columns * bool(keys[1:]) + facts, response, owners
+    )
 
 
-def _likely_arguments(table: Table, free: list[int], owners: Owners, value: int | None) -> list[int]:
-    free = [column for column in free if column not in table.columns_saying(VALUE, free)]
-    if len(free) == 1 and (value is not None or table.columns_saying(VALUE, table.valued)):
-        return free
-    numbers = {column: table.body[:, column].numbers for column in free}
-    free = [column for column in free if not len(owners.repeats(numbers[column]))]
-    shared = [column for column in free if 2 * len(pd.unique(numbers[column])) <= len(table.rows)]
-    return shared or [column for column in free if owners.rises(numbers[column])]
+def _choose_argument(table: Table, varying: list[Column], owners: Owners, value: Column | None) -> Column:
+    free = [column for column in varying if column.kind != TEXT]
+    named, dated = saying(ARGUMENT | CALENDAR, free), [column for column in free if column.kind == MOMENT]
+    likely = named if len(named) == 1 else dated or named
+    likely = likely or [column for column in free if not column.says(VALUE)]
+    if not (named or dated or (len(likely) == 1 and (value or saying(VALUE, table.valued)))):
+        likely = [column for column in likely if not owners.repeats(column.numbers)]
+        steps = {
+            column: pd.Series(column.numbers).groupby(owners.of_row).diff().dropna() for column in likely
+        }
+        rising = [column for column in likely if (steps[column] > 0).all() or (steps[column] < 0).all()]
+        likely = [column for column in likely if 2 * column.count <= len(table.rows)] or rising
+    if len(likely) != 1:
+        error = AmbiguousInputError("It is unclear which column holds the curves' argument, such as time.")
+        raise error.settled_by("argument", choices=names_of(likely or free))
+    return likely[0]
+
+
+def _told_apart(
+    request: Request, owners: Owners, argument: Column, free: list[Column], value: Column | None
+) -> Owners:
+    """Where many rows repeat a curve's point, add the columns that tell them apart, such as a replicate."""
+    rows = len(owners.of_row)
+    keys = [
+        c
+        for c in free
+        if not c.says(VALUE) and (c.kind == TEXT or is_whole(c.numbers)) and 2 * c.count <= rows
+    ]
+    if (
+        not keys
+        or argument in request.table.clocks
+        or 10 * owners.repeats(places := keys_of(argument)) <= rows
+    ):
+        return owners
+    keys = sorted(filter(owners.varies, keys), key=lambda column: (column.kind != TEXT, column.count))[:6]
+    for added in chain.from_iterable(combinations(keys, count) for count in (1, 2, 3)):
+        finer = Owners.of([*owners.columns, *added])
+        measured = value or any(column.kind == NUMBER and column not in added for column in free)
+        if measured and 2 * len(finer.names) <= rows and not finer.repeats(places):
+            if request.asked["curve"] is None:
+                return finer
+            raise AmbiguousInputError(
+                "The curves have several values at one point, which {names} would tell apart.",
+                names=quoted(names_of(added)),
+            ).settled_by("curve", choices=[names_of(finer.columns)])
+    return owners
+
+
+def _gathered(request: Request, owners: Owners, argument: Column, value: Column) -> tuple[Floats, Floats]:
+    """Return the values on the union of the curves' points. Repeated measurements give their mean."""
+    places, request.labels["grid_label"] = request.places(argument, "t")
+    heights, rows = request.numbers([value])[0], request.table.rows
+    usable = (owners.of_row >= 0) & ~np.isnan(places)
+    points, grid = pd.factorize(np.where(usable, places, np.nan), sort=True)
+    check_curve_values(*(shape := (len(owners.names), len(grid))))
+    request.leave_rows(rows[~usable])
+    measured = np.flatnonzero(usable & ~np.isnan(heights))
+    cells, heights = (owners.of_row * len(grid) + points)[measured], heights[measured]
+    values = np.full(shape[0] * shape[1], np.nan)
+    values[cells] = heights
+    if np.count_nonzero(~np.isnan(values)) < len(cells):
+        groups = pd.Series(heights).groupby(cells)
+        again, means = np.flatnonzero(groups.cumcount()), groups.mean()
+        values[means.index] = means
+        # Values that differ by more than whole curves do are no measurements of one thing.
+        apart = np.abs(heights - groups.transform("first").to_numpy())
+        if apart.max() > np.ptp(means) > 0:
+            row = measured[apart.argmax()]
+            raise AmbiguousInputError(
+                "Row {row} gives curve '{name}' a second value at {place}, far from the first. Keep one, or "
+                "take the columns that tell the rows apart.",
+                row=rows[row],
+                name=brief(owners.names[owners.of_row[row]]),
+                place=argument.texts([row])[0],
+            ).settled_by("curve", "argument")
+        told = _(
+            "Rows that repeat a curve's point are averaged with it: {rows}.",
+            rows=listing(rows[measured[again]]),
+        )
+        request.tell(told, "curve", "argument")
+    return values.reshape(shape), counted_from(grid, start_of(places))
 
 
 def _check_spelling(names: list[str], values: Floats) -> None:
@@ -165,17 +172,3 @@ def _check_spelling(names: list[str], values: Floats) -> None:
                 first=brief(names[first]),
                 second=brief(name),
             )
-
-
-def _one_for_each_curve(table: Table, response: int, owners: Owners) -> Floats:
-    numbers = table.numbers([response])[:, 0]
-    known = np.flatnonzero((owners.of_row >= 0) & ~np.isnan(numbers))
-    y = np.full(len(owners.names), np.nan)
-    y[owners.of_row[known]] = numbers[known]
-    if len(clashes := known[y[owners.of_row[known]] != numbers[known]]):
-        raise InputError(
-            "The response '{label}' changes within curve '{name}'; each curve needs one number.",
-            label=table.names[response],
-            name=brief(owners.names[owners.of_row[clashes[0]]]),
-        )
-    return y

@@ -1,28 +1,106 @@
-"""A file or DataFrame as named columns: the first stage of reading, which points and curves share."""
+"""A file or DataFrame as named, typed columns: what points and curves are read from."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Integral
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from fdawidgets.core.checks import Floats
-from fdawidgets.core.messages import InputError, _
+from fdawidgets.core.checks import Floats, Indices
+from fdawidgets.core.messages import _
 from fdawidgets.datasets.containers import Origin
-from fdawidgets.reading.cells import BLANK, GAP, MOMENT, NUMBER, TEXT, Cells
-from fdawidgets.reading.dates import CLOCK, place_moments, place_months, spell_date_codes
-from fdawidgets.reading.headers import find_asides, is_counting, is_monotone, is_units_row, is_whole
-from fdawidgets.reading.problems import AmbiguousInputError, brief, listing, quoted
-from fdawidgets.reading.vocabulary import DATE, INDEX, MONTH, fold, is_unit, says, stem
+from fdawidgets.reading.cells import BLANK, MOMENT, NUMBER, TEXT, Cells, decimal_mark, is_value, parse
+from fdawidgets.reading.dates import CLOCK, place_months
+from fdawidgets.reading.patterns import is_counting, is_monotone, is_whole
+from fdawidgets.reading.problems import listing, pick, quoted
+from fdawidgets.reading.vocabulary import INDEX, SUMMARY, TOTAL, is_unit, says, stem
 
-Column = str | int
+Name = str | int
+# What a file spells, or a DataFrame's floats, dates or other objects.
+Content = Cells | NDArray[Any]
 
 _QUANTITY = re.compile(r"(?:[<>~≈$€£]|R\$) ?[-+]?[\d.,]+|[-+]?[\d.,]+(?: ?[%‰°€$].?| (?P<unit>\S+))")
+_SAMPLE = 500
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Column:
+    """`name` is distinct in its table; `heading` is as typed, and `note` is what stands under that."""
+
+    position: int
+    name: str
+    heading: str
+    note: str
+    content: Content
+    decimal: str | None
+
+    @property
+    def typed(self) -> NDArray[Any] | None:
+        """A DataFrame's own numbers or dates."""
+        return None if isinstance(self.content, Cells) or self.content.dtype == object else self.content
+
+    @cached_property
+    def cells(self) -> Cells:
+        if isinstance(self.content, Cells):
+            return self.content
+        cells = _spelled(self.content)
+        return cells.with_decimal(self.decimal or (decimal_mark(cells, None) if self.kind == NUMBER else "."))
+
+    @cached_property
+    def kind(self) -> int:
+        """What most cells are: NUMBER, MOMENT, TEXT, or BLANK if there is none of them."""
+        if self.typed is not None:
+            return BLANK if np.isnan(self.typed).all() else MOMENT if self.typed.dtype.kind == "M" else NUMBER
+        cells = self.content
+        if not isinstance(cells, Cells):
+            sample = _spelled(cells[:: 1 + len(cells) // _SAMPLE])
+            cells = sample if sample.codes.any() else _spelled(cells)
+        counts = np.bincount(cells.kinds, minlength=TEXT + 1)[NUMBER:]
+        if counts.argmax() < TEXT - NUMBER:
+            return NUMBER + int(counts.argmax()) if counts.any() else BLANK
+        texts = cells[cells.kinds == TEXT][:24].texts()
+        if len(set(texts)) > 2 and place_months(texts) is not None:
+            return MOMENT
+        # Quantities such as "3 kg" are to be refused by name, not passed over for some other column.
+        matches = map(_QUANTITY.fullmatch, texts)
+        return NUMBER if all(match and is_unit(match["unit"] or "%") for match in matches) else TEXT
+
+    @cached_property
+    def numbers(self) -> Floats:
+        if self.typed is None:
+            return self.cells.numbers
+        return self.typed if self.typed.dtype == float else np.full(len(self.typed), np.nan)
+
+    @cached_property
+    def levels(self) -> tuple[Indices, list[str]]:
+        """Each cell's place among the distinct texts, or -1 if it is empty; and those texts."""
+        places, texts = self.cells.distinct()
+        if "" not in texts:
+            return places, texts
+        empty = texts.index("")
+        return np.where(places == empty, -1, places - (places > empty)), texts[:empty] + texts[empty + 1 :]
+
+    @cached_property
+    def count(self) -> int:
+        """How many distinct values there are."""
+        return len(self.levels[1] if self.typed is None else pd.unique(self.typed))
+
+    def texts(self, rows: Any = slice(None)) -> list[str]:
+        content = self.content[rows]
+        return (content if isinstance(content, Cells) else _spelled(content)).texts()
+
+    def says(self, vocabulary: frozenset[str]) -> bool:
+        return says(self.heading, vocabulary)
+
+    def label(self, default: str) -> str:
+        unit = self.note.strip("()[]- ") if self.note and is_unit(self.note) else ""
+        return f"{self.heading} ({unit})" if self.heading and unit else self.heading or default
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,192 +111,129 @@ class Table:
     the columns that hold numbers or dates. `rows` has each row's number, or its label in a DataFrame.
     """
 
-    body: Cells
-    rows: NDArray[Any]
+    contents: Sequence[Content]
+    rows: Any
     header: Cells | None
     source: Origin
-    units: tuple[str, ...] = ()
+    notes: Sequence[str] = ()
     notices: tuple[str, ...] = ()
+    options: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Table: {len(self.rows):,} rows of {quoted(self.names)}>"
 
     @cached_property
-    def headings(self) -> list[str]:
-        """The header's cells as typed; empty where there is none."""
-        if self.header is None:
-            return [""] * self.body.codes.shape[1]
-        first, *others = ["" if re.fullmatch(r"Unnamed: \d+", text) else text for text in self.header.texts()]
-        return [first.removeprefix("# "), *others]
+    def columns(self) -> list[Column]:
+        headings = [""] * len(self.contents) if self.header is None else self.header.texts()
+        headings = [
+            "" if re.fullmatch(r"Unnamed: \d+", text) else text.removeprefix("# ") for text in headings
+        ]
+        uses, notes = Counter(headings), self.notes or [""] * len(headings)
+        names = [h if h and uses[h] == 1 else f"{h} column {at + 1}".strip() for at, h in enumerate(headings)]
+        parts = zip(names, headings, notes, self.contents, strict=True)
+        return [Column(at, *part, self.source.arguments.get("decimal")) for at, part in enumerate(parts)]
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        uses = Counter(self.headings)
-        return tuple(
-            heading if heading and uses[heading] == 1 else f"{heading} column {place + 1}".strip()
-            for place, heading in enumerate(self.headings)
-        )
+        return names_of(self.columns)
 
     @property
     def numeric_names(self) -> tuple[str, ...]:
-        return tuple(self.names[column] for column in self.valued)
+        return names_of(self.valued)
+
+    @property
+    def from_file(self) -> bool:
+        return isinstance(self.contents[0], Cells)
 
     @cached_property
-    def kinds(self) -> list[int]:
-        """What most cells of each column are: NUMBER, MOMENT, TEXT, or BLANK if it has none of them."""
-        cells = self.body.kinds
-        counts = np.array([(cells == kind).sum(axis=0) for kind in (NUMBER, MOMENT, TEXT)])
-        kinds = np.where(counts.any(axis=0), NUMBER + counts.argmax(axis=0), BLANK)
-        for column in np.flatnonzero(kinds == TEXT):
-            texts = self.body[np.flatnonzero(cells[:, column] == TEXT)[:24], column].texts()
-            if place_months(texts) is not None and len(set(texts)) > 2:
-                kinds[column] = MOMENT
-            elif all(
-                (match := _QUANTITY.fullmatch(text)) and is_unit(match["unit"] or "%") for text in texts
-            ):
-                kinds[column] = NUMBER  # To be refused by name, not passed over for some other column.
-        return kinds.tolist()
+    def clocks(self) -> dict[Column, Column]:
+        """For a column of dates, the times of day beside it, which are part of the date."""
+        found = {}
+        for date, time in zip(self.columns, self.columns[1:], strict=False):
+            if date.kind == time.kind == MOMENT and time.typed is None:
+                day, clock = (max(column.texts(slice(20)), key=is_value) for column in (date, time))
+                if CLOCK.fullmatch(clock) and ":" not in day.removesuffix(" 00:00:00"):
+                    found[date] = time
+        return found
 
     @cached_property
-    def valued(self) -> list[int]:
-        """The columns of numbers or dates. A time of day that follows a date is part of the date."""
-        kinds = enumerate(self.kinds)
-        return [
-            column for column, kind in kinds if kind in (NUMBER, MOMENT) and not self._is_time_of_date(column)
-        ]
+    def valued(self) -> list[Column]:
+        times = self.clocks.values()
+        return [column for column in self.columns if column.kind in (NUMBER, MOMENT) and column not in times]
 
     @cached_property
-    def index(self) -> int | None:
+    def index(self) -> Column | None:
         """The column that only numbers the rows, if there is one."""
-        for column in dict.fromkeys((0, len(self.names) - 1)):
-            heading, numbers = self.headings[column], self.body[:, column].numbers
-            if self.kinds[column] != NUMBER or not is_whole(numbers):
-                continue
-            if self.header is None:
-                if column == 0 and is_counting(numbers) and len(self.names) > 2:
-                    return column if is_monotone(self.body[:, 1].numbers) else None
-            elif stem(heading) in INDEX - {"n"} or (column == 0 and not heading):
-                if len(np.unique(numbers)) == len(numbers):
+        first = self.columns[0]
+        if self.header is None:
+            counts = len(self.columns) > 2 and is_counting(first.numbers)
+            return first if counts and is_monotone(self.columns[1].numbers) else None
+        for column in (first, self.columns[-1]):
+            word = stem(column.heading)
+            if (word in INDEX or (column is first and not word)) and column.kind == NUMBER:
+                numbers = column.numbers
+                if is_counting(numbers) or (
+                    word != "n" and is_whole(numbers) and pd.Index(numbers).is_unique
+                ):
                     return column
-            elif stem(heading) in INDEX and is_counting(numbers):
-                return column
         return None
 
-    def columns_saying(self, vocabulary: frozenset[str], among: list[int]) -> list[int]:
-        return [column for column in among if says(self.headings[column], vocabulary)]
-
-    def listed(self, columns: list[int]) -> str:
-        return quoted(self.names[column] for column in columns)
-
-    def label(self, column: int, default: str) -> str:
-        heading, unit = self.headings[column], self.units[column].strip("()[]- ") if self.units else ""
-        return f"{heading} ({unit})" if heading and unit else heading or default
-
-    def find(self, wanted: Column, argument: str) -> int:
-        """Return the column with this name, whatever its case and unit, or at this position from 0."""
-        name = str(wanted).strip()
-        from_frame = not self.source.understood  # Only a DataFrame has integers as names.
-        if name in self.names and (isinstance(wanted, str) or from_frame):
-            return self.names.index(name)
-        if isinstance(wanted, Integral) and 0 <= int(wanted) < len(self.names):
-            return int(wanted)
-        labels = [self.label(column, own) for column, own in enumerate(self.names)]
-        for simplify in (fold, stem):
-            found = [column for column, label in enumerate(labels) if simplify(label) == fold(name)]
-            if len(found) == 1:
-                return found[0]
-            if found:
-                raise AmbiguousInputError(
-                    "{argument}='{name}' could mean any of {names}. Give one of these.",
-                    argument=argument,
-                    name=name,
-                    names=self.listed(found),
-                ).settled_by(argument)
-        raise InputError(
-            "{argument}='{name}' names nothing in the table, which has {names}.",
-            argument=argument,
-            name=brief(name),
-            names=quoted(self.names),
-        )
-
-    def numbers(self, columns: list[int]) -> Floats:
-        """Return shape (rows, columns), with NaN for gaps; any other cell that is no number is an error."""
-        cells = self.body[:, columns]
-        self._refuse(cells.kinds > NUMBER, columns)
-        return cells.numbers
-
-    def places(self, column: int, default_label: str, dayfirst: bool | None) -> tuple[Floats, str]:
-        """Return a column of numbers, dates or months as places on an axis, and the axis's label."""
-        label = self.label(column, default_label)
-        if self.kinds[column] != MOMENT:
-            places = self.numbers([column])[:, 0]
-            known = ~np.isnan(places)
-            if says(self.headings[column], DATE | MONTH) and (dates := spell_date_codes(places[known])):
-                places[known], label = place_moments(dates, label, dayfirst)
-            return places, label
-        cells = self.body[:, column]
-        known = cells.kinds > GAP
-        inverse, texts = cells[known].distinct()
-        distinct = place_months(texts)
-        if distinct is None:
-            self._refuse((known & (cells.kinds != MOMENT))[:, None], [column])
-            if self._is_time_of_date(column + 1):
-                known &= self.body[:, column + 1].kinds > GAP
-                pairs = zip(cells[known].texts(), self.body[known, column + 1].texts(), strict=True)
-                inverse, texts = np.arange(known.sum()), [f"{date[:10]} {time}" for date, time in pairs]
-            distinct, label = place_moments(texts, label, dayfirst)
-        places = np.full(len(known), np.nan)
-        places[known] = distinct[inverse]
-        return places, label
-
-    def first_rows(self, count: int, width: int) -> list[list[str]]:
-        return [self.body[row][:width].texts() for row in range(min(count, len(self.rows)))]
+    def find(self, wanted: Name, keyword: str) -> Column:
+        if not self.from_file and str(wanted) in self.names:  # Only a DataFrame has integers as names.
+            wanted = str(wanted)
+        return self.columns[pick(wanted, self.names, keyword, [c.label(c.name) for c in self.columns])]
 
     def take(self, rows: Any) -> "Table":
-        return replace(self, body=self.body[rows], rows=self.rows[rows])
+        return replace(self, contents=[content[rows] for content in self.contents], rows=self.rows[rows])
 
     def with_first_row_as_header(self) -> "Table":
-        return replace(self.take(slice(1, None)), header=self.body[0]).cleaned()
+        cells = [column.cells for column in self.columns]
+        header = replace(cells[0], codes=np.array([column.codes[0] for column in cells]))
+        return replace(self.take(slice(1, None)), header=header)
 
-    def cleaned(self) -> "Table":
-        """Return the table without its units row, comments, totals and footnotes."""
-        table, notes = self, []
-        if self.header is not None and len(self.rows) > 1 and is_units_row(self.body[0], self.body[1:20]):
-            units = tuple(text if is_unit(text) else "" for text in self.body[0].texts())
-            table = replace(self.take(slice(1, None)), units=units)
-            notes = [] if any(units) else [self.rows[0]]
-        comments, others = find_asides(table.body, self.headings)
-        if notes := [*notes, *table.rows[others]]:
-            notice = _("Rows left out as totals, notes or repeated headers: {rows}.", rows=listing(notes))
-            table = replace(table, notices=(*table.notices, notice))
-        if len(comments) or len(others):
-            table = table.take(np.delete(np.arange(len(table.rows)), np.r_[comments, others]))
-        if not len(table.rows):
-            raise InputError("The table has a header but no data.")
-        return table
+    def without_summaries(self) -> "Table":
+        """Return the table without the totals, means and the like in its last rows."""
+        ends = zip(*(column.texts(slice(-8, None))[::-1] for column in self.columns[:3]), strict=True)
+        tail = list(takewhile(_is_summary_name, (next(filter(None, texts), "") for texts in ends)))
+        if not tail or len(tail) == len(self.rows):
+            return self
+        numbers = np.array([column.numbers for column in self.valued]).reshape(-1, len(self.rows)).T
+        count = len(self.rows) - len(tail)
+        rows = [
+            at for at, name in enumerate(tail[::-1], count) if is_summary(name, numbers[at], numbers[:count])
+        ]
+        if not rows:
+            return self
+        notice = _("Rows left out as totals or other summaries: {rows}.", rows=listing(self.rows[rows]))
+        return replace(self.take(np.delete(np.arange(len(self.rows)), rows)), notices=(*self.notices, notice))
 
-    def origin(self, given: Mapping[str, Any], understood: Mapping[str, Any]) -> Origin:
-        given = {name: value for name, value in given.items() if value is not None}
-        understood = {**self.source.understood, "header": self.header is not None, **given, **understood}
-        return Origin(self.source.source, {**given, **self.source.arguments}, understood)
 
-    def _is_time_of_date(self, column: int) -> bool:
-        if not 0 < column < len(self.kinds) or self.kinds[column - 1 : column + 1] != [MOMENT, MOMENT]:
-            return False
-        pair = self.body[:, column - 1 : column + 1]
-        first = pair[(pair.kinds == MOMENT).all(axis=1).argmax()]
-        date, time = first.texts()
-        return (
-            bool(CLOCK.fullmatch(time)) and len(date.removesuffix(" 00:00:00")) <= 10 and ":" not in date[:10]
-        )
+def names_of(columns: Iterable[Column]) -> tuple[str, ...]:
+    return tuple(column.name for column in columns)
 
-    def _refuse(self, wrong: NDArray[np.bool_], columns: list[int]) -> None:
-        if wrong.any():
-            row, place = np.unravel_index(wrong.argmax(), wrong.shape)
-            raise InputError(
-                "Row {row} has '{text}' under '{name}', where a finite number or a date like the others is "
-                "needed. Correct the cell or empty it.",
-                row=self.rows[row],
-                text=brief(self.body[row, [columns[place]]].texts()[0]),
-                name=brief(self.names[columns[place]]),
-            )
+
+def saying(vocabulary: frozenset[str], columns: Iterable[Column]) -> list[Column]:
+    return [column for column in columns if column.says(vocabulary)]
+
+
+def is_summary(name: str, numbers: Floats, others: Floats) -> bool:
+    """Tell a "Total" by its name, and an "SD" by its name and by what it says of the rows `others`."""
+    if not _is_summary_name(name) or stem(name) not in SUMMARY - TOTAL:
+        return _is_summary_name(name)
+    frame, known = pd.DataFrame(others), ~np.isnan(numbers)
+    figures = np.array([frame.sum(), frame.mean(), frame.std(), frame.std(ddof=0), frame.min(), frame.max()])
+    near = np.isclose(figures, numbers, rtol=0.01, atol=0)
+    near |= np.any([figures.round(digits) == numbers for digits in range(4)], axis=0)
+    return bool((near.sum(axis=1) >= 0.75 * known.sum()).any())
+
+
+def _is_summary_name(name: str) -> bool:
+    return stem(name).removeprefix("grand ").removesuffix(" general").removesuffix(" geral") in SUMMARY
+
+
+def _spelled(values: NDArray[Any]) -> Cells:
+    if values.dtype == object:
+        return parse(values)
+    places, distinct = pd.factorize(values)
+    items = pd.Series(distinct).astype(str) if values.dtype.kind == "M" else distinct
+    return parse([*items.tolist(), None])[places]

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any
 
 _BRACKETED = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
 _UNIT = re.compile(
@@ -21,11 +23,12 @@ MISSING = _words("na n/a n.a. nan nat <na> null none nd n.d. n/d s/d missing - -
 INDEX = _words("index indice idx row rownames fila linha obs observation id n no nr num #")
 CURVE = _words(
     "id name nombre nome curve curva series serie subject sujeto sujeito sample muestra amostra site sitio "
-    "station estacion estacao patient paciente individual individuo participant child plot specimen label"
+    "station estacion estacao patient paciente individual individuo participant child plot specimen label "
+    "well"
 )
 ARGUMENT = _words(
-    "t x time times timestamp tiempo tempo age edad idade wavelength wavenumber lambda nm grid argument "
-    "duration duracion duracao argvals frequency frecuencia frequencia depth position"
+    "t x time times timestamp datetime tiempo tempo age edad idade wavelength wavenumber lambda nm grid "
+    "argument duration duracion duracao argvals frequency frecuencia frequencia depth position"
 )
 # These can be a curve's argument, but can as well name curves: one for each day or year.
 DATE = _words("date fecha data")
@@ -33,9 +36,10 @@ YEAR = _words("year ano")
 MONTH = _words("month mes")
 CALENDAR = DATE | YEAR | MONTH | _words("day dia week semana hour hora minute second")
 VALUE = _words("value values valor measurement")
-SUMMARY = _words(
-    "total totals totales totais sum suma soma subtotal mean average avg media promedio median sd"
-)
+CODE = _words("code codes cod codigo id fips zip postcode iso geocode key ref")
+TOTAL = _words("total totals totales totais sum suma subtotal mean average avg promedio median")
+# These can as well be the name of a state, a town, a person or a well.
+SUMMARY = TOTAL | _words("sd std stdev media soma min max")
 
 
 def fold(text: str) -> str:
@@ -44,15 +48,19 @@ def fold(text: str) -> str:
     return " ".join("".join(letter for letter in letters if not unicodedata.combining(letter)).split())
 
 
+@lru_cache(maxsize=4096)
 def stem(label: str) -> str:
     """Return a folded label without its unit."""
     return _BRACKETED.sub("", fold(label)).rstrip(".:")
 
 
+def words_of(label: str) -> list[str]:
+    return re.findall(r"[^\W_]+", stem(label))
+
+
 def says(label: str, vocabulary: frozenset[str]) -> bool:
     """Tell whether a label is one of the words, or starts with one as in "time_s", or is like "plant id"."""
-    words = re.findall(r"[^\W_]+", stem(label))
-    if not words:
+    if not (words := words_of(label)):
         return False
     return (
         words[0] in vocabulary and (len(words) == 1 or len(words[0]) > 2) and not words[-1].isdigit()
@@ -60,21 +68,37 @@ def says(label: str, vocabulary: frozenset[str]) -> bool:
 
 
 def is_unit(text: str) -> bool:
-    return bool(_UNIT.fullmatch(fold(text)))
+    return text not in ("NA", "N/A", "n/a") and bool(_UNIT.fullmatch(fold(text)))
 
 
-def month_number(text: str) -> int | None:
-    return _months().get(fold(text).rstrip(".")) if len(text) < 12 else None
+def month_number(text: str) -> int:
+    """Return the month whose name starts with these three or more letters, or 0."""
+    return _months().get(fold(text).rstrip("."), 0) if 2 < len(text) < 12 and text[0].isalpha() else 0
+
+
+def month_numbers(texts: Sequence[str]) -> list[int]:
+    """Return `month_number` of each text. In a whole year, even "J", "F", "M" and "Jui" are clear."""
+    numbers = [month_number(text) for text in texts]
+    for start in (place for place, text in enumerate(texts[:-11]) if fold(text[:1]) in ("j", "e", "g")):
+        year = [fold(text).rstrip(".") or "?" for text in texts[start : start + 12]]
+        if any(all(map(str.startswith, names, year)) for names in _month_names("wide")):
+            numbers[start : start + 12] = range(1, 13)
+    return numbers
+
+
+@cache
+def _month_names(width: Any) -> list[list[str]]:
+    from babel.dates import get_month_names
+
+    calendars = (get_month_names(width, locale=language) for language in ("fr", "de", "it", "pt", "es", "en"))
+    return [[fold(names[month]).rstrip(".") for month in range(1, 13)] for names in calendars]
 
 
 @cache
 def _months() -> dict[str, int]:
-    from babel.dates import get_month_names
-
     return {
-        spelling: number
-        for language in ("fr", "de", "it", "pt", "es", "en")
-        for width in ("wide", "abbreviated")
-        for number, name in get_month_names(width, locale=language).items()
-        for spelling in (fold(name).rstrip("."), fold(name)[:3])
+        name[:length]: number
+        for names in _month_names("abbreviated") + _month_names("wide")
+        for number, name in enumerate(names, 1)
+        for length in range(3, len(name) + 1)
     }

@@ -1,248 +1,214 @@
 """Curves in rows, and curves in columns."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import InputError, _
+from fdawidgets.datasets.containers import CurveData
 from fdawidgets.datasets.limits import check_curve_values
-from fdawidgets.reading.cells import MOMENT, NUMBER, TEXT, Mask
+from fdawidgets.reading.cells import BLANK, MOMENT, NUMBER, TEXT, Cells, Mask, parse
+from fdawidgets.reading.facts import finish
 from fdawidgets.reading.grids import find_grid
-from fdawidgets.reading.headers import is_counting, is_monotone, is_whole
-from fdawidgets.reading.problems import AmbiguousInputError, missing_rows
-from fdawidgets.reading.table import Column, Table
-from fdawidgets.reading.vocabulary import ARGUMENT, CALENDAR, CURVE, SUMMARY, month_number, stem
+from fdawidgets.reading.patterns import is_counting, is_monotone, is_whole, is_years, looks_designed
+from fdawidgets.reading.problems import AmbiguousInputError, quoted
+from fdawidgets.reading.request import Request
+from fdawidgets.reading.table import Column, Content, Table, is_summary, names_of, saying
+from fdawidgets.reading.vocabulary import ARGUMENT, CALENDAR, CURVE, SUMMARY, is_unit, month_number, stem
+
+_NUMBERED = re.compile(r"(?:^|\s)[\d<>~]")
 
 
-@dataclass(frozen=True)
-class Request:
-    """What the caller said about a table of curves. None leaves it open; "" says that there is none."""
-
-    response: Column | None = None
-    curve: Column | None = None
-    argument: Column | None = None
-    value: Column | None = None
-    dayfirst: bool | None = None
-
-    def column(self, table: Table, keyword: str) -> int | None:
-        wanted = getattr(self, keyword)
-        return None if wanted is None or wanted == "" else table.find(wanted, keyword)
-
-
-@dataclass
-class Found:
-    """Curves as a layout's reader found them."""
-
-    values: Floats
-    grid: Floats
-    names: list[str]
-    labels: dict[str, str]
-    understood: dict[str, Any]
-    notices: list[str] = field(default_factory=list)
-    y: Floats | None = None
-
-
-def choose_response(table: Table, request: Request, spare: list[int], found: Found) -> int | None:
-    """Return the column of the response: the one asked for, or else the only spare column of numbers."""
-    column = request.column(table, "response")
-    if request.response is None and spare:
-        if len(spare) == 1 and stem(table.headings[spare[0]]) not in SUMMARY | {""}:
-            column = spare[0]
-            found.notices.append(_("'{name}' is taken as the response.", name=table.names[column]))
-        else:
-            found.notices.append(
-                _(
-                    "No part of the curves: {names}. Choose a response with response=.",
-                    names=table.listed(spare),
-                )
-            )
-    found.understood["response"] = "" if column is None else table.names[column]
-    if column is not None:
-        found.labels["y_label"] = table.label(column, "y")
-    return column
-
-
-def read_rows(table: Table, request: Request) -> Found:
-    response, curve = request.column(table, "response"), request.column(table, "curve")
-    header = find_grid(table, {response, curve})
-    others = sorted(set(range(len(table.names))) - {response, *(header.columns if header else ())})
-    if request.curve is None:
-        curve = _naming_column(table, others, has_grid=header is not None)
-    spare = [
-        column for column in others if table.kinds[column] == NUMBER and column not in (curve, table.index)
-    ]
-    notices: list[str] = []
+def read_rows(request: Request) -> CurveData:
+    table, response, naming = request.table, request.column("response"), request.columns("curve")
+    header = find_grid(table, [*naming, *filter(None, [response])])
+    taken = {response, *(header.columns if header else ())}
+    others = [column for column in table.columns if column not in taken]
+    if request.asked["curve"] is None:
+        naming = _naming_columns(table, others, has_grid=header is not None)
+    others = [column for column in others if column not in (*naming, table.index)]
+    spare = [column for column in others if column.kind == NUMBER]
     if header:
         columns = header.columns
-        grid, grid_label = header.places(request.dayfirst)
-        if inside := [column for column in spare if columns[0] < column < columns[-1]]:
+        grid, request.labels["grid_label"] = header.places(table, request.asked["dayfirst"])
+        if inside := [c.name for c in spare if columns[0].position < c.position < columns[-1].position]:
             raise InputError(
                 "{names} stands among the grid's points but gives no place. Correct the heading or move the "
                 "column.",
-                names=table.listed(inside[:1]),
+                names=quoted(inside[:1]),
             )
+    elif len(spare) < 2:
+        error = AmbiguousInputError("Curves in rows need at least two columns of numbers.")
+        raise error.settled_by("layout", choices=("columns", "long"))
     else:
-        if len(spare) < 2:
-            raise InputError("Curves in rows need at least two columns of numbers.")
-        columns = [
-            column
-            for column in others
-            if spare[0] <= column <= spare[-1] and column != curve and table.kinds[column] != TEXT
-        ]
-        grid, grid_label, spare = np.arange(1.0, len(columns) + 1), "t", []
-        notices = [
-            _(
-                "No grid was found, so these columns are points 1, 2, 3, …: {names}.",
-                names=table.listed(columns),
-            )
-        ]
-    check_curve_values(len(table.rows), len(columns))
-    names = [] if curve is None else table.body[:, curve].texts()
-    understood = {"curve": "" if curve is None else table.names[curve]}
-    found = Found(table.numbers(columns), grid, names, {"grid_label": grid_label}, understood, notices)
-    response = choose_response(table, request, spare, found)
-    found.y = None if response is None else table.numbers([response])[:, 0]
-    return found
-
-
-def read_columns(table: Table, request: Request) -> Found:
-    argument = request.column(table, "argument")
-    if request.argument is None:
-        argument = argument_column(table)
-        if argument is None:
-            raise AmbiguousInputError(
-                'It is unclear which column holds the grid. Name it with argument=, or pass argument="" '
-                "if there is none."
-            ).settled_by("argument")
-    labelled = _labelled_rows(table, argument)
-    points = table.take(~labelled)
-    columns = [
-        column
-        for column, kind in enumerate(points.kinds)
-        if kind not in (TEXT, MOMENT) and column not in (argument, table.index)
-    ]
-    notices = []
-    if asides := _columns_beside_curves(points, argument, columns):
-        columns = sorted(set(columns) - set(asides))
-        notices.append(
-            _("Columns left out as totals or copies of the grid: {names}.", names=table.listed(asides))
+        span = range(spare[0].position, spare[-1].position + 1)
+        columns = [column for column in others if column.position in span and column.kind != TEXT]
+        grid, used = np.arange(1.0, len(columns) + 1), set(columns)
+        others = [column for column in others if column not in used]
+        told = _(
+            "No grid was found, so these columns are points 1, 2, 3, …: {names}.",
+            names=quoted(names_of(columns)),
         )
-    check_curve_values(len(columns), len(points.rows))
-    if argument is None:
-        grid, grid_label = np.arange(1.0, len(points.rows) + 1), "t"
-    else:
-        grid, grid_label = points.places(argument, "t", request.dayfirst)
-    placed = ~np.isnan(grid)
-    found = Found(
-        points.numbers(columns)[placed].T,
-        grid[placed],
-        [table.headings[column] for column in columns],
-        {"grid_label": grid_label},
-        {"argument": "" if argument is None else table.names[argument], "response": ""},
-        [*notices, *missing_rows(points.rows[~placed])],
-    )
-    if argument is not None and labelled.any():
-        facts = _turned(table.take(labelled), argument, columns)
-        response = choose_response(facts, request, facts.valued, found)
-        if response is not None:
-            row = np.flatnonzero(labelled)[[response]]
-            found.y = table.take(row).numbers(columns)[0]
-    elif request.response not in (None, ""):
-        raise InputError(
+        request.tell(told)
+    check_curve_values(len(table.rows), len(columns))
+    keys = names_of(naming)
+    request.understood["curve"] = keys if keys[1:] else "".join(keys)
+    facts = naming * bool(keys[1:]) + [column for column in others if column.kind != BLANK]
+    request.leave_columns([column for column in others if column.kind == BLANK and column.heading])
+    return finish(request, request.numbers(columns).T, grid, _joined(naming), facts, response)
+
+
+def read_columns(request: Request) -> CurveData:
+    whole, argument = request.table, request.column("argument")
+    if request.asked["argument"] is None and (argument := argument_column(whole)) is None:
+        error = AmbiguousInputError("It is unclear which column holds the grid, if any does.")
+        raise error.settled_by("argument", choices=(*whole.numeric_names, ""))
+    request.understood["argument"] = argument.name if argument else ""
+    if (labelled := _labelled_rows(whole, argument)).any():
+        request.table = whole.take(~labelled)
+    table = request.table
+    argument = argument and table.columns[argument.position]
+    columns = [c for c in table.columns if c.kind not in (TEXT, MOMENT) and c not in (argument, table.index)]
+    asides = set(_columns_beside_curves(argument, columns))
+    if not (columns := [column for column in columns if column not in asides]):
+        error = AmbiguousInputError("Beside the grid, no column holds numbers.")
+        raise error.settled_by("layout", "argument", choices=("rows", "long"))
+    used = {argument, *columns}
+    request.leave_columns([column for column in table.columns if column not in used])
+    check_curve_values(len(columns), len(table.rows))
+    values, grid = request.numbers(columns), np.arange(1.0, len(table.rows) + 1)
+    if argument:
+        grid, request.labels["grid_label"] = request.places(argument, "t")
+    # Instruments fill the rest of an interrupted run with empty rows at time zero.
+    placed = ~np.isnan(grid) & ~(np.isnan(values).all(axis=0) & pd.Index(np.asarray(grid)).duplicated())
+    request.leave_rows(table.rows[~placed])
+    if argument and (again := pd.Index(np.asarray(grid[placed])).duplicated()).any():
+        point = argument.texts(placed)[again.argmax()]
+        error = AmbiguousInputError("The grid has the point {point} more than once.", point=point)
+        raise error.settled_by("layout", "argument", choices=("long", "rows"))
+
+    request.table = facts = _turned(whole, labelled, argument, columns)
+    if request.asked["response"] not in (None, "") and not facts.contents:
+        raise AmbiguousInputError(
             "With curves in columns, the response is a row that has its name in the grid's column, and "
             "there is no row '{name}'.",
-            name=request.response,
-        )
-    return found
+            name=request.asked["response"],
+        ).settled_by("response", "layout")
+    names = [column.heading for column in columns]
+    data = finish(request, values[:, placed], grid[placed], names, facts.columns, request.column("response"))
+    request.table = whole
+    return data
 
 
-def argument_column(table: Table) -> int | None:
+def argument_column(table: Table) -> Column | None:
     """Return the column that would be the grid of curves in columns, if one stands out."""
-    dated = [column for column in table.valued if table.kinds[column] == MOMENT]
-    named = table.columns_saying(ARGUMENT | CALENDAR, table.valued)
-    if len({stem(table.headings[column]) for column in dated or named}) == 1:
-        return (dated or named)[0]
-    first = table.valued[: 2 if table.index == 0 else 1]
-    running = [column for column in first if is_monotone(table.body[:, column].numbers)]
-    if len(running) == 2 and looks_designed(table.body[:, running[1]].numbers):
-        return running[1] if is_counting(table.body[:, 0].numbers) and table.header is not None else None
+    named = [column for column in table.valued if column.kind == MOMENT] or saying(
+        ARGUMENT | CALENDAR, table.valued
+    )
+    if len({stem(column.heading) for column in named}) == 1:
+        return named[0]
+    first = table.valued[: 2 if table.index is table.columns[0] else 1]
+    running = [column for column in first if is_monotone(column.numbers)]
+    if len(running) == 2 and looks_designed(running[1].numbers):
+        return running[1] if is_counting(running[0].numbers) and table.header is not None else None
     return running[0] if running else None
-
-
-def looks_designed(numbers: Floats) -> bool:
-    """Tell places that someone chose, evenly spaced or in whole numbers, from measurements."""
-    steps = np.diff(numbers[np.isfinite(numbers)])
-    even = len(steps) > 1 and np.allclose(steps, steps.mean(), rtol=0.02, atol=0)
-    return is_monotone(numbers) and (even or is_whole(numbers))
 
 
 def response_rows(table: Table) -> list[str]:
     """Return the names of the rows that could be the response of curves in columns."""
     argument = argument_column(table)
-    return [] if argument is None else table.body[_labelled_rows(table, argument), argument].texts()
-
-
-def _columns_beside_curves(table: Table, argument: int | None, columns: list[int]) -> list[int]:
-    """Return the columns of totals, and those that give the grid again, perhaps in another unit."""
-    totals = [column for column in columns if stem(table.headings[column]) in SUMMARY]
     if argument is None:
-        return totals
-    words = [re.sub(r"[\d_.].*", "", stem(heading)).strip() for heading in table.headings]
-    grids = [
-        column
-        for column in columns
-        if words[column] in ARGUMENT | CALENDAR
-        and (
-            table.headings[column] == table.headings[argument]
-            or looks_designed(table.body[:, column].numbers)
-        )
-    ]
-    places = table.body[:, argument].numbers
-    for column in grids:
-        copy = np.array_equal(table.body[:, column].numbers, places, equal_nan=True)
-        if words[column] == words[argument] and column > argument + 1 and not copy:
-            raise InputError(
-                "'{name}' seems to be a second grid. Put curves that have their own points in long form: one "
-                "row for each curve and point.",
-                name=table.names[column],
-            )
-    return sorted(totals + grids)
+        return []
+    return argument.texts(_labelled_rows(table, argument)) + [argument.note] * _names_a_row(argument)
 
 
-def _labelled_rows(table: Table, argument: int | None) -> Mask:
+def _names_a_row(argument: Column) -> bool:
+    return bool(argument.note) and not is_unit(argument.note)
+
+
+def _columns_beside_curves(argument: Column | None, columns: list[Column]) -> list[Column]:
+    """Return the columns of summaries, and those that count the rows or give the grid again."""
+    named = [column for column in columns if stem(column.heading) in SUMMARY]
+    others = np.array([column.numbers for column in columns if column not in named] if named else [])
+    asides = [c for c in named if len(others) and is_summary(c.heading, c.numbers, others)]
+    for column in columns if argument else ():
+        assert argument is not None
+        word, own = (re.sub(r"[\d_.].*", "", stem(one.heading)).strip() for one in (column, argument))
+        if column.position < argument.position and is_counting(column.numbers):
+            asides.append(column)
+        elif word in ARGUMENT | CALENDAR and (
+            column.heading == argument.heading or looks_designed(column.numbers)
+        ):
+            copy = np.array_equal(column.numbers, argument.numbers, equal_nan=True)
+            if word == own and column.position > argument.position + 1 and not copy:
+                raise InputError(
+                    "'{name}' seems to be a second grid. Put curves that have their own points in long form: "
+                    "one row for each curve and point.",
+                    name=column.name,
+                )
+            asides.append(column)
+    return asides
+
+
+def _labelled_rows(table: Table, argument: Column | None) -> Mask:
     """Mark the rows, above or below the curves, that have a word where the others have their place."""
     labelled = np.zeros(len(table.rows), bool)
-    if argument is not None:
-        cells = table.body[:, argument]
-        worded = np.flatnonzero(cells.kinds == TEXT)
-        # A place with a slip of the pen, such as "ca. 12", must be refused, not become the response.
+    if (
+        argument is not None
+        and argument.typed is None
+        and argument.cells.valued.any() | (argument.count > 12)
+    ):
+        worded = np.flatnonzero(argument.cells.kinds == TEXT)
+        # A place with a slip of the pen, such as "ca. 12", must not become the response.
         labelled[worded] = [
-            not month_number(text) and not any(word[0] in "0123456789<>~" for word in stem(text).split())
-            for text in cells[worded].texts()
+            not month_number(text) and not _NUMBERED.search(stem(text)) for text in argument.texts(worded)
         ]
     return np.logical_and.accumulate(labelled) | np.logical_and.accumulate(labelled[::-1])[::-1]
 
 
-def _turned(facts: Table, argument: int, columns: list[int]) -> Table:
-    """Return labelled rows as the columns of a table with one curve a row."""
-    names = np.array(facts.names, object)[columns]
-    body = facts.body[:, columns].transposed()
-    return replace(facts, body=body, rows=names, header=facts.body[:, argument], units=())
+def _turned(table: Table, labelled: Mask, argument: Column | None, curves: list[Column]) -> Table:
+    """Return the labelled rows, and a row of words under the header, as columns with one cell a curve."""
+    labels: list[str] = []
+    contents: list[Content] = []
+    for row in np.flatnonzero(labelled).tolist():
+        assert argument is not None
+        cells: list[Any] = [table.columns[column.position].content[[row]] for column in curves]
+        labels.append(table.columns[argument.position].texts([row])[0])
+        if isinstance(first := cells[0], Cells):
+            contents.append(replace(first, codes=np.concatenate([cell.codes for cell in cells])))
+        else:
+            contents.append(np.array([cell[0] for cell in cells], object))
+    if argument and _names_a_row(argument) and any(column.note for column in curves):
+        labels, contents = [*labels, argument.note], [*contents, parse([column.note for column in curves])]
+    return replace(
+        table, contents=contents, rows=np.array(names_of(curves), object), header=parse(labels), notes=()
+    )
 
 
-def _naming_column(table: Table, others: list[int], *, has_grid: bool) -> int | None:
-    worded = [column for column in others if table.kinds[column] in (TEXT, MOMENT)]
-    worded.sort(key=lambda column: -len(table.body[:1000, column].distinct()[1]))
-    named = table.columns_saying(CURVE, worded) or table.columns_saying(CURVE, others)
-    if named or worded:
-        return (named or worded)[0]
-    if table.index in others:
-        return table.index
-    if 0 in others:
-        numbers = table.body[:, 0].numbers
-        if is_counting(numbers) or (has_grid and is_whole(numbers) and is_monotone(numbers)):
-            return 0
-    return None
+def _joined(columns: list[Column]) -> list[str]:
+    return [
+        " ".join(filter(None, parts)) for parts in zip(*(column.texts() for column in columns), strict=True)
+    ]
+
+
+def _naming_columns(table: Table, others: list[Column], *, has_grid: bool) -> list[Column]:
+    """Return the column that names the curves, with the others that it takes to tell them all apart."""
+    worded = [column for column in others if column.kind in (TEXT, MOMENT)]
+    worded.sort(key=lambda column: (column.levels[0].min() < 0, -column.count))
+    first = table.columns[0]
+    if not (naming := (saying(CURVE, worded) or saying(CURVE, others) or worded)[:1]):
+        numbers = first.numbers
+        keyed = (
+            is_counting(numbers)
+            or is_years(numbers)
+            or (has_grid and is_whole(numbers) and is_monotone(numbers))
+        )
+        return [table.index] if table.index in others else [first] * (first in others and keyed)
+    for column in [*worded, *saying(CURVE | CALENDAR, others)]:
+        count = len(set(_joined(naming))) if naming[1:] else naming[0].count
+        if count < len(table.rows) and len(set(_joined([*naming, column]))) > count:
+            naming.append(column)
+    return naming

@@ -150,7 +150,10 @@ def test_long_form_with_its_own_points_for_each_curve(text):
     gap = np.nan
     assert_curves(data, [[5, gap, 6, gap], [gap, 7, 8, gap], [0, gap, gap, 1]], [1, 2, 3, 4], [1, 2, 3])
     assert (data.names, data.grid_label, data.value_label) == (("007", "7", "NA"), "age", "height")
-    assert data.notices == ("Rows left out for a missing value (1): 6.",)
+    assert data.notices == (
+        "Rows left out for a missing value (1): 6.",
+        "Kept beside the curves as covariates: 'sex'.",
+    )
 
 
 def test_gaps_stay_and_curves_without_response_or_values_go(text):

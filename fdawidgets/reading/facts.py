@@ -1,0 +1,149 @@
+"""What a table says about each curve besides its values: its name, its response and its covariates."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from fdawidgets.core.checks import Floats, Indices
+from fdawidgets.core.messages import _
+from fdawidgets.datasets.containers import CurveData
+from fdawidgets.reading.assembly import assemble_curves
+from fdawidgets.reading.cells import GAP, NUMBER
+from fdawidgets.reading.patterns import is_whole
+from fdawidgets.reading.problems import AmbiguousInputError, brief, quoted
+from fdawidgets.reading.request import Request
+from fdawidgets.reading.table import Column, names_of
+from fdawidgets.reading.vocabulary import CODE, SUMMARY, stem, words_of
+
+
+@dataclass(frozen=True)
+class Owners:
+    """The `names` that some `columns` give, and for each row the place of its name among them, or -1."""
+
+    columns: list[Column]
+    of_row: Indices
+    names: list[str]
+
+    @classmethod
+    def of(cls, columns: list[Column]) -> "Owners":
+        of_row, names = _levels(columns[0])
+        for places, texts in map(_levels, columns[1:]):
+            pairs = np.where(
+                (of_row < 0) & (places < 0), np.nan, (of_row + 1.0) * (len(texts) + 1) + places + 1
+            )
+            of_row, found = pd.factorize(pairs)
+            parts, ends = ["", *names], ["", *texts]
+            names = [
+                f"{parts[int(pair) // len(ends)]} {ends[int(pair) % len(ends)]}".strip() for pair in found
+            ]
+        return cls(columns, of_row, names)
+
+    def steady(self, values: Floats) -> tuple[Floats, Indices]:
+        """Return one value for each curve, and the rows that have another."""
+        known = np.flatnonzero((self.of_row >= 0) & ~np.isnan(values))
+        each = np.full(len(self.names), np.nan)
+        each[curves := self.of_row[known]] = values[known]
+        return each, known[each[curves] != values[known]]
+
+    def varies(self, column: Column) -> bool:
+        return len(self.steady(keys_of(column))[1]) > 0
+
+    def repeats(self, keys: Floats) -> int:
+        """Count the rows whose curve has had their key before."""
+        places, distinct = pd.factorize(keys)
+        pairs = (self.of_row.astype(np.int64) * len(distinct) + places)[(places >= 0) & (self.of_row >= 0)]
+        return 0 if (np.diff(pairs) > 0).all() else len(pairs) - len(pd.unique(pairs))
+
+
+def keys_of(column: Column) -> Floats:
+    """Return numbers that are equal where the cells are, with NaN for gaps."""
+    if column.kind == NUMBER:
+        return column.numbers
+    if column.typed is not None:
+        return np.where((places := pd.factorize(column.typed)[0]) < 0, np.nan, places)
+    return np.where(column.cells.kinds > GAP, column.levels[0], np.nan)
+
+
+def finish(
+    request: Request,
+    values: Floats,
+    grid: Floats,
+    names: Sequence[str],
+    facts: Sequence[Column],
+    response: Column | None,
+    owners: Owners | None = None,
+) -> CurveData:
+    """Return the curves, with one of the columns `facts` as their response and the others as covariates."""
+    spare = [
+        c
+        for c in facts
+        if c.kind == NUMBER and c not in (owners.columns if owners else ()) and not _is_code(c)
+    ]
+    if request.asked["response"] is None and len(spare) == 1 and stem(spare[0].heading) not in SUMMARY | {""}:
+        response = spare[0]
+        request.tell(_("'{name}' is taken as the response.", name=response.name), "response")
+    request.understood["response"] = response.name if response else ""
+    facts = [column for column in facts if column is not response]
+    if facts:
+        request.tell(_("Kept beside the curves as covariates: {names}.", names=quoted(names_of(facts))))
+    covariates: Mapping[str, Any] = {column.name: _one_each(request, column, owners) for column in facts}
+    y = _one_each(request, response, owners) if response else None
+    labels: dict[str, Any] = request.labels | ({"y_label": response.label("y")} if response else {})
+    _tell_far_curves(request, values, names)
+    return assemble_curves(values, grid, y, names, request.notices, covariates, **labels)
+
+
+def _levels(column: Column) -> tuple[Indices, list[str]]:
+    places, names = column.levels
+    named = places >= 0
+    # In merged cells, each name stands once, on its curve's first row.
+    merged = 1 < len(names) == named.sum() <= len(named) / 2 and named[0]
+    return np.cumsum(named) - 1 if merged else places, names
+
+
+def _is_code(column: Column) -> bool:
+    """Tell numbers that identify: by their heading, or as long whole numbers that all have one length."""
+    if CODE & set(words_of(column.heading)):
+        return True
+    texts = column.texts(slice(1000))
+    padded = any(text.startswith("0") and len(text) > 1 for text in texts)
+    alike = len(set(map(len, texts))) == 1 and all(map(str.isdigit, texts)) and is_whole(column.numbers)
+    return alike and (padded or (len(texts[0]) > 5 and len({text[0] for text in texts}) == 1))
+
+
+def _one_each(request: Request, column: Column, owners: Owners | None) -> NDArray[Any]:
+    asked = request.understood["response"] == column.name
+    numeric = column.kind == NUMBER and (
+        asked or column.typed is not None or (column.cells.kinds <= NUMBER).all()
+    )
+    if numeric:
+        values = request.numbers([column])[0]
+    else:
+        values = np.where(column.cells.kinds > GAP, column.levels[0], np.nan)
+    if owners:
+        values, clashes = owners.steady(values)
+        if len(clashes) and asked:
+            raise AmbiguousInputError(
+                "The response '{label}' changes within curve '{name}'; each curve needs one value.",
+                label=column.name,
+                name=brief(owners.names[owners.of_row[clashes[0]]]),
+            ).settled_by("response")
+    if numeric:
+        return values
+    return np.array([*column.levels[1], ""], object)[np.nan_to_num(values, nan=-1).astype(int)]
+
+
+def _tell_far_curves(request: Request, values: Floats, names: Sequence[str]) -> None:
+    """Name a curve or two that lie far from all the others, as a plate's temperature does from its wells."""
+    lows, highs = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+    if np.isfinite(lows).sum() < 4:
+        return
+    low, high = np.nanquantile(lows, 0.25, method="higher"), np.nanquantile(highs, 0.75, method="lower")
+    far = np.flatnonzero(np.fmax(lows - high, low - highs) > 5 * (high - low)).tolist()
+    if 0 < len(far) < 3:
+        told = quoted(names[at] if names else at + 1 for at in far)
+        request.tell(_("Far from all the other curves, and perhaps another quantity: {names}.", names=told))
