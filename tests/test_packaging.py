@@ -23,7 +23,7 @@ LITTER = [
 def wheel(tmp_path_factory):
     """The wheel of a checkout that has been worked in, unpacked."""
     checkout, unpacked = tmp_path_factory.mktemp("checkout"), tmp_path_factory.mktemp("wheel")
-    for folder in ("fdawidgets", "lessons"):
+    for folder in ("fdawidgets", "lessons", "licenses"):
         shutil.copytree(ROOT / folder, checkout / folder)
     for file in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", "gallery.ipynb"):
         shutil.copy(ROOT / file, checkout)
@@ -46,6 +46,15 @@ def test_the_wheel_carries_the_code_data_and_catalogues(wheel):
     assert files_in(ROOT / "fdawidgets") <= carried
     assert any(file.startswith("datasets/") and ".csv" in file for file in carried)
     assert {f"locale/{language}/widgets.po" for language in LANGUAGES[1:]} <= carried
+
+
+def test_the_wheel_declares_and_ships_the_terms_of_its_data(wheel):
+    (about,) = wheel.glob("*.dist-info")
+    assert "License-Expression: MIT AND GPL-2.0-only" in (about / "METADATA").read_text(encoding="utf-8")
+    shipped = {path.name for path in (about / "licenses").rglob("*.*")}
+    assert shipped == {"GPL-2.0.txt", "GPL-3.0.txt", "CREDITS.md"}
+    credits = (ROOT / "fdawidgets/datasets/files/CREDITS.md").read_text(encoding="utf-8")
+    assert all(f"## {path.name}" in credits for path in wheel.glob("fdawidgets/datasets/files/*.csv"))
 
 
 def test_the_wheel_carries_nothing_else(wheel):

@@ -143,7 +143,7 @@ def _kept_parts(text: str) -> dict[str, Counter[str]]:
 def _source_texts(package: Path) -> dict[str, dict[Phrase, str]]:
     texts: dict[str, dict[Phrase, str]] = {"widgets": {}, "errors": {}, "exercises": {}}
     for path in sorted(package.rglob("*.py")):
-        labels = "exercises" if path.match("exercises/lesson_*.py") else "widgets"
+        labels = "exercises" if path.parent.name in ("exercises", "homework") else "widgets"
         calls = filter(is_message, ast.walk(ast.parse(path.read_bytes())))
         for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
             # Run time looks in all three, so each text is translated in one only.
