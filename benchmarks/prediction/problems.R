@@ -1,10 +1,10 @@
 # Print real regression problems from R's packages as JSON: values (curves by points), grid and y.
 suppressMessages(library(jsonlite))
-data(nirc, nirp, labc, labp, Moisturespectrum, Moisturevalues, aa, ao, package = "fds")
+data(nirc, nirp, labc, labp, Moisturespectrum, Moisturevalues, aa, ao, iy, dcl, package = "fds")
 data(mondaydemand, mondaytempkent, package = "fds")
 data(yarn, mayonnaise, package = "pls")
 data(DTI, package = "refund")
-data(gait, package = "fda")
+data(gait, CanadianWeather, package = "fda")
 
 problem <- function(values, y, grid = seq_len(ncol(values))) {
   whole <- complete.cases(values, y)
@@ -22,6 +22,8 @@ cat(toJSON(digits = NA, list(
   wheat = problem(t(Moisturespectrum$y), Moisturevalues),
   mayonnaise = problem(mayonnaise$NIR[seq(1, 162, by = 3), ], +(mayonnaise$oil.type[seq(1, 162, by = 3)] == 1)),
   phonemes = problem(t(cbind(aa$y[, 1:75], ao$y[, 1:75])), rep(0:1, each = 75)),
+  consonants = problem(t(cbind(iy$y[, 1:40], dcl$y[, 1:40])), rep(0:1, each = 40)),
+  rain = problem(t(CanadianWeather$dailyAv[, , 2]), colMeans(CanadianWeather$dailyAv[, , 1])),
   demand = problem(t(mondaytempkent$y[, weeks]), log(colMeans(mondaydemand$y[, weeks]))),
   gait = problem(t(gait[, , 1]), colMeans(gait[, , 2]))
 )))

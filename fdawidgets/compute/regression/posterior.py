@@ -25,10 +25,16 @@ class Shape(NamedTuple):
     corner: float
     fall: float
     rise: float = 0
+    # So many of the directions in which the curves vary most are expected to matter no more than the next.
+    levelled: int = 0
 
 
-# From ridge to a roughness penalty.
-ANY_SHAPE = (Shape(1, 0), Shape(1, 0.5), Shape(1, 1), Shape(1, 2), Shape(16, 2))
+ANY_SHAPE = (
+    *(Shape(1, fall) for fall in (0, 0.5, 1, 2)),  # from ridge to a roughness penalty
+    Shape(16, 2),
+    *(Shape(1, 0.5, levelled=count) for count in (6, 12, 18)),  # for a y that hides in small components
+)
+_LEVELLED_ODDS = 0.2
 # The last allows for a wavy β that is large where the curves vary little.
 SMOOTH_SHAPES = (Shape(4, 2), Shape(8, 3), Shape(16, 3), Shape(8, 3, rise=2))
 # No prior is quite true, so the evidence counts at this power and more of them share the weight.
@@ -44,21 +50,27 @@ class Priors:
     def __init__(self, basis: Basis, seen: Seen, spare: int, shapes: tuple[Shape, ...]) -> None:
         self.basis, self.seen, self.spare = basis, seen, spare
         directions, ranks = _smooth_to_rough(basis)
-        corners, falls, rises = np.array(shapes).T[..., None]
+        corners, falls, rises, levelled = np.array(shapes).T[..., None]
         self.scales = (0.5 + ranks) ** rises * (1 + (ranks / corners) ** 2) ** (-(falls + rises) / 2)
         self.functions = Curves(basis, directions.T @ basis.orthonormalizer)
         self.loadings = seen.loadings @ directions
         self.spans, spreads, self.turns = np.linalg.svd(
             self.loadings * self.scales[:, None], full_matrices=False
         )
+        ceilings = np.take_along_axis(
+            spreads, np.minimum(levelled, spreads.shape[1] // 2).astype(np.intp), axis=1
+        )
+        self.damping = ceilings / np.maximum(spreads, ceilings)
+        spreads = spreads * self.damping
         # λ is set by the ratio of signal to noise that it expects, on which all the priors can agree.
         signal = 10 ** np.arange(-1.5 - math.log10(spare), _MOST_LOG_SIGNAL, _DECADES_A_STEP)
         self.lams = (spreads**2).sum(axis=1, keepdims=True) / (spare * signal)
         # The axes from here on are prior, λ and dimension.
         self.variances = 1 / (spreads[:, None] ** 2 + self.lams[..., None])
-        self.removed, self.gains = self.lams[..., None] * self.variances, spreads[:, None] * self.variances
+        self.removed = self.lams[..., None] * self.variances
+        self.gains = (spreads * self.damping)[:, None] * self.variances
         # The expected R² has a Beta(1/2, 1/4) prior.
-        belief = 0.5 * np.log(signal) - 0.75 * np.log1p(signal)
+        belief = 0.5 * np.log(signal) - 0.75 * np.log1p(signal) + (levelled > 0) * math.log(_LEVELLED_ODDS)
         self.log_weights = belief + _TRUST / 2 * np.log(self.removed).sum(axis=2)
 
 
@@ -97,12 +109,10 @@ class Posterior:
         apart = (self._means - self._mean).reshape(self._weights.size, -1)
         covariance: Floats = apart.T * self._weights.ravel() @ apart
         noises = self._weights * self._squares / priors.spare
-        for noise, lams, variances, turn, scales in zip(
-            noises, priors.lams, priors.variances, priors.turns, priors.scales, strict=True
-        ):
-            within = turn.T * (noise @ variances) @ turn
+        for k, (noise, turn, scales) in enumerate(zip(noises, priors.turns, priors.scales, strict=True)):
+            within = turn.T * (noise @ priors.variances[k] * priors.damping[k] ** 2) @ turn
             if len(turn) < len(scales):  # directions that the curves do not see keep their prior variance
-                within += (np.eye(len(scales)) - turn.T @ turn) * (noise @ (1 / lams))
+                within += (np.eye(len(scales)) - turn.T @ turn) * (noise @ (1 / priors.lams[k]))
             covariance += scales[:, None] * within * scales
         return covariance
 

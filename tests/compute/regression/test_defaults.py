@@ -7,7 +7,7 @@ from scipy import linalg, optimize
 
 from fdawidgets import compute, datasets
 from fdawidgets.compute import BSplineBasis, Curves, cross_validate, fit_components, fit_penalized
-from fdawidgets.compute.regression.posterior import Posterior
+from fdawidgets.compute.regression.posterior import ANY_SHAPE, Posterior
 from fdawidgets.compute.regression.sample import Sample
 from fdawidgets.core.messages import InputError
 
@@ -53,14 +53,20 @@ def test_the_average_equals_a_naive_mixture_of_ridge_regressions(random_curves):
     contrasts = linalg.helmert(7)
     x, centred = contrasts @ curves.inner(priors.functions), contrasts @ y
     logs, means, seconds = [], [], []
-    for scales, lams in zip(priors.scales, priors.lams, strict=True):
+    for shape, scales, lams in zip(ANY_SHAPE, priors.scales, priors.lams, strict=True):
+        _u, spreads, turn = np.linalg.svd(x * scales)
+        root = scales[:, None] * turn.T
+        if shape.levelled:
+            root[:, :3] *= spreads[3] / spreads[:3]
         for lam in lams:
-            prior = np.diag(scales**2) / lam
+            prior = root @ root.T / lam
             marginal = np.eye(6) + x @ prior @ x.T
             gain, signal = prior @ np.linalg.solve(marginal, x).T, (np.trace(marginal) - 6) / 6
             squares = centred @ np.linalg.solve(marginal, centred)
             likelihood = -3 * np.log(squares) - np.linalg.slogdet(marginal)[1] / 2
-            logs.append(likelihood / 2 + np.log(signal**0.5 / (1 + signal) ** 0.75))
+            logs.append(
+                likelihood / 2 + np.log(signal**0.5 / (1 + signal) ** 0.75 / (5 if shape.levelled else 1))
+            )
             means.append(gain @ centred)
             seconds.append(np.diag(prior - gain @ x @ prior) * squares / 6 + means[-1] ** 2)
     weights = np.exp(logs - np.max(logs)) / np.exp(logs - np.max(logs)).sum()
@@ -82,6 +88,16 @@ def test_reml_maximises_the_restricted_likelihood(random_curves):
 
     best = optimize.minimize_scalar(deviance, bounds=(-25, 0)).x
     assert fit_penalized(curves, y, lam="reml").lam == pytest.approx(np.exp(best), rel=1e-3)
+
+
+def test_a_response_that_hides_in_a_small_component_is_found():
+    rng = np.random.default_rng(0)
+    scores = rng.normal(size=(240, 30))
+    curves = Curves(
+        compute.FourierBasis(31), scores * 0.5 ** np.arange(30) @ np.linalg.qr(rng.normal(size=(31, 30)))[0].T
+    )
+    y = scores[:, 11] + 0.5 * rng.normal(size=240)
+    assert np.mean((fit_penalized(curves[:40], y[:40]).predict(curves[40:]) - y[40:]) ** 2) < 0.6
 
 
 def test_averaged_projections_do_not_underfit_a_precise_response():
