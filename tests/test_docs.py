@@ -132,10 +132,10 @@ def test_results_have_the_members_that_the_reference_gives(module):
 
 @pytest.mark.parametrize("name", WIDGETS)
 def test_the_widgets_page_matches_the_widget(name):
-    widget, text = getattr(fw, name)(), section("widgets.md", name)
+    widget, text = getattr(fw, name)(), prose(DOCS / (re.sub(r"\B([A-Z])", r"-\1", name).lower() + ".md"))
     model, settings = widget.model, first_column(text, "Setting")
     shared = names(first_column(section("widgets.md", "What all widgets share"), "Setting"))
-    assert names(first_column(text, "Panel")) == set(widget.panels)
+    assert names(first_column(text, "Panel")) == set(widget.PANELS)
     assert listed(text, "Controls") == {*widget.controls, *widget.folds.buttons} - {"settings", "help"}
     assert listed(text, "Tables") == set(widget.tables())
     assert listed(text, "Actions") <= set(dir(model))

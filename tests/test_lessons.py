@@ -54,9 +54,9 @@ def unbacked_figures(notebook):
     return unbacked
 
 
-def test_the_course_has_ten_lessons():
+def test_the_lessons_are_numbered_from_0_to_14():
     assert [path.name[:2] for path in notebooks() if path.name[0].isdigit()] == [
-        f"{n:02d}" for n in range(10)
+        f"{n:02d}" for n in range(15)
     ]
 
 
