@@ -40,3 +40,36 @@ def serious_faults():
         ]
 
     return find
+
+
+@pytest.fixture(scope="session")
+def type_into_every_box():
+    def type_into(tab, name="widget"):
+        """Type a nearby value into each number box on show: the box must keep it, and the model must change."""
+        typed = 0
+        for box in tab.page.locator(".fda .fda-number input").all():
+            if not (box.is_visible() and box.is_enabled()):
+                continue
+            before, step = float(box.input_value()), float(box.get_attribute("step"))
+            settings = tab.value(f"repr({name}.model.settings)")
+            # One of these lies within the bounds, and an odd size stays odd.
+            for value in (round(before + shift * step, 9) for shift in (2, -2, 1, -1)):
+                revision = tab.value(f"{name}.model.revision")
+                box.fill(f"{value:.12g}")
+                box.press("Enter")
+                tab.until(f"{name}.model.revision > {revision}")
+                if tab.value(f"repr({name}.model.settings)") != settings:
+                    break
+            assert tab.value(f"repr({name}.model.settings)") != settings
+            assert tab.value(f"{name}.model.problem") == ""
+            expect(box).to_be_visible()
+            assert abs(float(box.input_value()) - value) <= 1.01 * step
+            tab.run(f"{name}.model.back()")
+            typed += 1
+        return typed
+
+    return type_into
+
+
+def pytest_itemcollected(item):
+    item.add_marker(pytest.mark.slow)

@@ -1,7 +1,6 @@
 """What must hold for every widget, whatever is done to it."""
 
 import gc
-import html
 import re
 import weakref
 
@@ -9,61 +8,13 @@ import ipywidgets
 import numpy as np
 import pytest
 from ipywidgets.widgets.widget import _instances
+from walking import show_all, use_at_random, walk, words_on_screen
 
 import fdawidgets as fw
 from fdawidgets.widgets.kit.closing import parts_of
 
 WIDGETS = [name for name in fw.__all__ if name[0].isupper() and name != "InputError"]
-INPUTS = (
-    ipywidgets.IntSlider,
-    ipywidgets.FloatText,
-    ipywidgets.Dropdown,
-    ipywidgets.Checkbox,
-    ipywidgets.Button,
-    ipywidgets.ToggleButton,
-)
-
 pytestmark = pytest.mark.parametrize("name", WIDGETS)
-
-
-def on_show(widget):
-    if "fda-hidden" not in widget._dom_classes:
-        yield widget
-        for child in getattr(widget, "children", ()):
-            yield from on_show(child)
-
-
-def show_all(widget):
-    for button in widget.board.buttons.values():
-        button.value = True
-    widget.model.wait()
-
-
-def use_at_random(widget, rng):
-    """Do to one control what a browser would."""
-    boxes = [control.widget for control in widget.controls.values()] + [p.box for p in widget.panels.values()]
-    usable = [
-        part for box in boxes for part in on_show(box) if isinstance(part, INPUTS) and not part.disabled
-    ]
-    part = usable[rng.integers(len(usable))]
-    if isinstance(part, ipywidgets.Button):
-        part.click()
-    elif isinstance(part, ipywidgets.Checkbox | ipywidgets.ToggleButton):
-        part.set_state({"value": not part.value})
-    elif isinstance(part, ipywidgets.Dropdown):
-        part.set_state({"index": int(rng.integers(len(part.options)))} if part.options else {})
-    elif isinstance(part, ipywidgets.IntSlider):
-        stops = [part.min, part.max, *rng.integers(part.min, part.max + 1, 4)]
-        part.set_state({"value": int(rng.choice(stops))})
-    else:
-        part.set_state({"value": float(rng.choice([-1e9, 0, 1e9, part.value + 1, part.value * 0.63]))})
-
-
-def words_on_screen(widget):
-    texts = [part.value for part in on_show(widget) if isinstance(part, ipywidgets.HTML)]
-    for chart in widget.charts():
-        texts += [label for axis in chart.figure.axes for label in (axis.tick_labels or {}).values()]
-    return html.unescape(re.sub("<[^>]*>", " ", " ".join(texts)))
 
 
 def picture(widget):
@@ -78,16 +29,9 @@ def picture(widget):
 
 @pytest.mark.slow
 def test_a_random_walk_always_shows_what_the_model_holds(name):
-    widget, rng = getattr(fw, name)(), np.random.default_rng(0)
+    widget = getattr(fw, name)()
     model = widget.model
-    widget.folds.open("settings")
-    show_all(widget)
-    for done in range(1, 501):
-        use_at_random(widget, rng)
-        if getattr(model, "playing", False):
-            model.tick()
-        if done % 10 == 0:
-            model.work()
+    for done in walk(widget, 500):
         assert model.error is None or isinstance(model.error, fw.InputError), (done, model.settings)
         words = words_on_screen(widget)
         assert model.problem in words
