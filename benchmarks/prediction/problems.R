@@ -1,7 +1,7 @@
 # Print real regression problems from R's packages as JSON: values (curves by points), grid and y.
 suppressMessages(library(jsonlite))
 data(nirc, nirp, labc, labp, Moisturespectrum, Moisturevalues, aa, ao, iy, dcl, package = "fds")
-data(mondaydemand, mondaytempkent, package = "fds")
+data(mondaydemand, mondaytempkent, sundaydemand, sundaytempairport, package = "fds")
 data(yarn, mayonnaise, package = "pls")
 data(DTI, package = "refund")
 data(gait, CanadianWeather, package = "fda")
@@ -24,6 +24,8 @@ cat(toJSON(digits = NA, list(
   phonemes = problem(t(cbind(aa$y[, 1:75], ao$y[, 1:75])), rep(0:1, each = 75)),
   consonants = problem(t(cbind(iy$y[, 1:40], dcl$y[, 1:40])), rep(0:1, each = 40)),
   rain = problem(t(CanadianWeather$dailyAv[, , 2]), colMeans(CanadianWeather$dailyAv[, , 1])),
+  peak = problem(t(sundaytempairport$y[, weeks]), apply(sundaydemand$y[, weeks], 2, max)),
+  hip = problem(t(gait[, , 2]), apply(gait[, , 1], 2, function(angles) diff(range(angles)))),
   demand = problem(t(mondaytempkent$y[, weeks]), log(colMeans(mondaydemand$y[, weeks]))),
   gait = problem(t(gait[, , 1]), colMeans(gait[, , 2]))
 )))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from fdawidgets.compute.functional.curves import Curves
 from fdawidgets.compute.regression.model import Regression
 from fdawidgets.compute.regression.posterior import Posterior
 from fdawidgets.compute.regression.projections.pool import Pool
@@ -26,10 +25,11 @@ def plain_average(space: SearchSpace, pool: Pool, members: Indices, weights: Flo
 def weighted_average(
     space: SearchSpace, pool: Pool, members: Indices, weights: Floats, sizes: Indices, scores: Floats
 ) -> Regression:
-    """Return the subsets' models weighted by their evidence, plus a penalized fit of what they all miss.
+    """Return the subsets' models weighted by their evidence, corrected, and averaged with the penalized fit.
 
     A few functions cannot reach all of a β that the data determine well. Each subset then errs towards zero,
-    and no average of them removes a bias that they share.
+    and no average of them removes a bias that they share: a penalized fit of what they miss does. Where β is
+    broad and the curves are noisy, local functions overfit instead, and only the second half can help.
     """
     sample, priors = space.sample, space.sample.priors(pool.basis)
     # The scores charged each function against the curves; repeated measurements make that too cheap.
@@ -39,8 +39,7 @@ def weighted_average(
     shares /= shares.sum()
     start = pool.weighted_sum(members, weights * shares[:, None])
     rest, size = Posterior(priors, start), float(shares @ sizes)
-    # The two fits overlap as random subspaces do.
-    df = sample.base_df + size + rest.df * (1 - size / space.rank)
-    return Regression(
-        sample, Curves(pool.basis, start.coefficients + rest.slope.coefficients), df, has_band=False
-    )
+    corrected_df = size + rest.df * (1 - size / space.rank)  # the two overlap as random subspaces do
+    plain = sample.posterior if pool.basis == sample.curves.basis else Posterior(priors)
+    df = sample.base_df + (corrected_df + plain.df) / 2
+    return Regression(sample, (start + rest.slope + plain.slope) / 2, df, has_band=False)

@@ -155,7 +155,7 @@ class ProjectionSearch:
 
     @cached_property
     def averaged(self) -> Regression:
-        """The subsets' β, weighted by how well each fits, plus what they all left unexplained."""
+        """The subsets' β, weighted by how well each fits, and averaged with the penalized fit."""
         if not len(self):
             return self.plain_average
         sizes = self.kept.sum(axis=1)
