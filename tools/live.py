@@ -23,6 +23,7 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 from fdawidgets.datasets.limits import MAX_FILE_BYTES
 
 PATIENCE_SECONDS = 120
+HANDLES = '.dot:not([style*="transparent"])'
 _MODULES = {"lab": "jupyterlab", "notebook": "notebook", "voila": "voila"}
 _SETTINGS = {
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
@@ -53,6 +54,19 @@ class Tab:
 
     def button(self, label: str) -> Locator:
         return self.page.locator(".fda button:visible", has_text=label).first
+
+    def handles(self, chart: int = 0) -> Locator:
+        """Return what can be dragged in one of the charts on show."""
+        return self.widget.locator(".fda-chart:visible").nth(chart).locator(HANDLES)
+
+    def pixel(self, chart: int, x: float, y: float, widget: str = "w") -> tuple[float, float]:
+        """Return where a place, in the data's units, lies on the screen in one of the charts on show."""
+        drawing = f"{widget}.charts()[{chart}]"
+        (across,), (up,) = self.value(f"{drawing}.x.share({x}), {drawing}.y.share({y})")
+        plot = self.widget.locator(".fda-chart:visible .plotarea_events").nth(chart)
+        plot.scroll_into_view_if_needed()
+        box = plot.bounding_box()
+        return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
 
     def run(self, code: str) -> str:
         """Run `code` in the notebook's kernel and return what it prints. Not in Voilà."""
@@ -185,15 +199,20 @@ def open_browser() -> Iterator[Browser]:
 
 
 @contextmanager
-def serve(browser: Browser | None, kind: str = "lab") -> Iterator[Host]:
-    """Start JupyterLab ("lab"), Notebook 7 ("notebook") or Voilà ("voila")."""
+def serve(browser: Browser | None, kind: str = "lab", *, subshells: bool = False) -> Iterator[Host]:
+    """Start JupyterLab ("lab"), Notebook 7 ("notebook") or Voilà ("voila").
+
+    With `subshells`, widgets' handlers run on a thread of their own, as some versions of JupyterLab have it.
+    """
+    comms = {"commsOverSubshells": "perCommTarget" if subshells else "disabled"}
+    settings = _SETTINGS | {"@jupyterlab/apputils-extension/kernels-settings": comms}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, socket.socket() as probe:
         home, token = Path(scratch), secrets.token_hex(16)
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
         probe.close()
         (home / "notebooks").mkdir()
-        for plugin, values in _SETTINGS.items():
+        for plugin, values in settings.items():
             path = home / "config/lab/user-settings" / f"{plugin}.jupyterlab-settings"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(values))

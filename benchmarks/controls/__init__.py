@@ -83,7 +83,7 @@ class Bench:
         self.tab.run(f"stage.begin('drag in {panel}')")
         self.watch.caught_up()
         box, mouse = self.tab.page.locator(f".dragged-{panel}"), self.tab.page.mouse
-        handles = box.locator(".dot:visible")
+        handles = box.locator(live.HANDLES)
         spot = (handles if handles.count() else box.locator(".bqplot.figure")).first.bounding_box()
         x, y = spot["x"] + spot["width"] / 2, spot["y"] + spot["height"] / 2
         mouse.move(x, y)

@@ -9,6 +9,7 @@ import numpy as np
 import fdawidgets as fw
 from benchmarks.controls.twin import bare_bqplot, matplotlib_twin
 from benchmarks.sliders import sliders, stops_ahead, usable
+from fdawidgets.widgets.kit.clicks import Handles, Pan
 from fdawidgets.widgets.kit.closing import close_parts
 from fdawidgets.widgets.kit.controls import Choice
 from fdawidgets.widgets.kit.view import View
@@ -85,8 +86,7 @@ class Stage:
 
 
 def _takes_drags(chart: Any) -> bool:
-    marks = chart.figure.marks
-    return bool(chart.figure.interaction) or any(getattr(mark, "enable_move", False) for mark in marks)
+    return any(isinstance(tool, Handles | Pan) for tool in chart.canvas.tools)
 
 
 def _enlarged(model: Any, times: int) -> dict[str, Any]:

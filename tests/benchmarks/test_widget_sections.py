@@ -29,7 +29,7 @@ def test_moves_turn_back_at_an_end():
 
 
 def test_a_hidden_slider_is_brought_out_on_the_larger_data(stage):
-    assert stage.show_widget("KnotStepper", 10)["drags"] == ["fit"]
+    assert stage.show_widget("KnotStepper", 10)["drags"] == ["fit", "gcv"]
     stage.begin("knots")
     assert (stage.widget.model.knots, len(stage.widget.model.data.x)) == (10, 1000)
 
@@ -41,7 +41,7 @@ def test_the_twin_draws_the_series_of_the_same_state(stage, monkeypatch):
     stage.begin("size")
     stage.widget.controls["size"].track.value += 1
     assert stage.end() == 1
-    ours = [[series.mark.y for series in c.series if len(series.mark.y)] for c in stage.widget.charts()]
+    ours = [[series.y for series in c.visible_series()] for c in stage.widget.charts()]
     monkeypatch.setattr(plt, "show", lambda: None)
     stage.show_twin("size")
     stage.box.children[0].f(1)

@@ -1,7 +1,6 @@
 """All six widgets on a small screen, for a screen reader, under abuse, and in each host."""
 
 import io
-import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import live
@@ -21,8 +20,9 @@ CLIPPED = """widget => {
         const out = node.getBoundingClientRect().right > edge;
         if (node.checkVisibility() && (cut || out)) found.push(node.textContent);
     }
-    for (const label of widget.querySelectorAll(".bqplot.figure .axis text")) {
-        const box = label.getBoundingClientRect(), frame = label.closest(".figure").getBoundingClientRect();
+    for (const label of widget.querySelectorAll(".fda-under b, .fda-label")) {
+        const box = label.getBoundingClientRect();
+        const frame = label.closest(".fda-chart").getBoundingClientRect();
         const out = Math.max(
             frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom);
         const seen = box.width && label.checkVisibility({visibilityProperty: true});
@@ -104,7 +104,7 @@ def test_a_semicolon_file_goes_up_and_results_come_down(lab, tmp_path):
             tab.button("Upload a file").click()
         chooser.value.set_files(file)
         expect(tab.widget.locator(".fda-preview")).to_contain_text("Points: 30")
-        expect(tab.widget.locator(".axislabel", has_text="duração").first).to_be_visible()
+        expect(tab.widget.locator(".fda-x-title", has_text="duração").first).to_be_visible()
 
         def download(link):
             with tab.page.expect_download() as started:
@@ -117,12 +117,10 @@ def test_a_semicolon_file_goes_up_and_results_come_down(lab, tmp_path):
         assert table.iloc[:, 0].tolist() == [i + 0.5 for i in range(30)]
         assert table["fitted"].tolist() == pytest.approx(tab.value("w.tables()['fit']['fitted']"))
         tab.button("Save a figure").click()
-        expect(tab.widget.locator(".fda-picture")).to_contain_text("fixed rule")
-        assert download(tab.button("PNG")).startswith(b"\x89PNG")
-        picture = ET.fromstring(download(tab.button("SVG")))
+        assert download(tab.widget.get_by_role("link", name=".png")).startswith(b"\x89PNG")
+        picture = download(tab.widget.get_by_role("link", name=".svg")).decode()
         for words in ("duração", "fixed rule", "Fit and knots"):
-            assert words in "".join(picture.itertext())
-        assert "stroke-linecap: round" in "".join(picture.itertext())
+            assert words in picture
 
 
 @pytest.mark.parametrize("kind", ["notebook", "voila"])

@@ -20,7 +20,7 @@ def test_a_click_on_a_score_shows_its_named_curve(tab, row, name):
     (x, y), (left, right), (bottom, top) = tab.value(
         f"w.model.result.standard_scores[{row}, :2], w.panels['scores'].x.limits, w.panels['scores'].y.limits"
     )
-    plot = tab.widget.locator(".plotarea_background").first
+    plot = tab.widget.locator(".plotarea_events").first
     plot.scroll_into_view_if_needed()
     box = plot.bounding_box()
     tab.page.mouse.click(
@@ -51,7 +51,7 @@ def test_dragging_a_score_builds_a_curve(tab):
 def test_a_clickable_chart_can_be_saved(tab):
     tab.button("Take away").click()
     tab.button("Save a figure").click()
-    expect(tab.widget.locator(".fda-picture")).to_contain_text("one curve")
+    expect(tab.widget.locator(".fda-saved")).to_be_visible()
     with tab.page.expect_download() as download:
-        tab.button("PNG").click()
+        tab.widget.get_by_role("link", name=".png").click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")

@@ -16,7 +16,7 @@ def tab(opened):
 
 
 def handles(tab):
-    return tab.widget.locator(".fda-editable .dot")
+    return tab.handles()
 
 
 def middle(handle):
@@ -39,7 +39,7 @@ def test_the_main_pictures_and_readout_fit_a_small_screen(tab):
 def test_ticks_keep_their_labels_when_the_axes_move(tab):
     tab.run("w.model.update(knots=(), steps=100)")
     tab.settle()
-    ticks = tab.widget.locator(".bqplot.figure:visible .tick text").all_text_contents()
+    ticks = tab.widget.locator(".fda-chart:visible .fda-under b").all_text_contents()
     assert len(ticks) > 30
     assert not [tick for tick in ticks if "-" in tick or "e" in tick]
 

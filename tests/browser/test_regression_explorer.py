@@ -41,8 +41,8 @@ def test_ticks_keep_their_labels_when_the_axes_change(tab):
     for change in ("dataset='tecator', method='components'", "dataset='growth', method='projections'"):
         tab.run(f"w.model.update({change})")
         tab.settle()
-        labels = "[t for c in w.charts() for a in c.figure.axes for t in a.tick_labels.values()]"
-        drawn = tab.widget.locator(".bqplot.figure:visible .tick text").all_text_contents()
+        labels = "[t for c in w.charts() for a in (c.x, c.y) for t in a.ticks.values()]"
+        drawn = tab.widget.locator(".fda-chart:visible .fda-under b").all_text_contents()
         assert sorted(drawn) == sorted(tab.value(labels))
 
 

@@ -18,7 +18,7 @@ def tab(opened):
 def test_it_draws_with_readable_ticks(tab):
     expect(tab.widget.locator(".bqplot.figure:visible")).to_have_count(3)
     expect(tab.widget).to_contain_text("172")
-    expect(tab.widget.locator(".tick", has_text="10³").first).to_be_visible()
+    expect(tab.widget.locator(".fda-x-tick b", has_text="10³").first).to_be_visible()
 
 
 def test_a_key_raises_the_dimension_and_swaps_the_picture(tab):

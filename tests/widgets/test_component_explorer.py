@@ -8,7 +8,8 @@ from fdawidgets import compute, datasets
 def click(chart, x, y):
     (left, right), (bottom, top) = chart.x.limits, chart.y.limits
     where = {"click_x": (x - left) / (right - left), "click_y": (y - bottom) / (top - bottom)}
-    chart.figure.marks[-1]._handle_custom_msg({"event": "element_click", "data": where}, [])
+    chart.canvas.last_click = None
+    chart.canvas.figure.marks[-2]._handle_custom_msg({"event": "element_click", "data": where}, [])
 
 
 def test_the_shares_are_those_of_r():
@@ -23,7 +24,7 @@ def test_a_small_component_predicts_fat_best():
     result = widget.model.result
     assert "PC3, with 0.30% of the variance, explains the most" in repr(widget)
     assert f"{compute.fit_components(result.curves, datasets.tecator().y, 4).r2:.3f}" in repr(widget)
-    assert widget.show("scree").response.mark.y[1::5] == pytest.approx(result.response_shares[:8])
+    assert widget.show("scree").response.y[1::5] == pytest.approx(result.response_shares[:8])
 
 
 def test_more_components_close_the_gap():
@@ -70,7 +71,7 @@ def test_a_click_and_a_number_pick_any_of_10_000_curves():
 def test_a_click_on_the_scree_plot_shows_that_component():
     widget = fw.ComponentExplorer(centred=True)
     click(widget.show("scree"), 3.2, 0.5)
-    drawn, pca = widget.show("modes").plus.mark, widget.model.result.components
+    drawn, pca = widget.show("modes").plus, widget.model.result.components
     assert drawn.y == pytest.approx(2 * np.sqrt(pca.variances[2]) * pca.components(drawn.x)[2])
 
 

@@ -8,7 +8,7 @@ from fdawidgets import compute, datasets
 def test_it_opens_on_a_plain_growth_spurt():
     widget = fw.CurveSmoother()
     age, peak = widget.model.result.spurt
-    first, second = (widget.show(name).derivative.mark for name in ("first_derivative", "second_derivative"))
+    first, second = (widget.show(name).derivative for name in ("first_derivative", "second_derivative"))
     assert 12 < age < 15
     assert peak > 1.8 * first.y[(first.x > 8) & (first.x < age)].min()
     assert np.interp(age - 1, second.x, second.y) > 2 > -2 > np.interp(age + 1, second.x, second.y)
@@ -20,7 +20,7 @@ def test_it_opens_on_a_plain_growth_spurt():
 @pytest.mark.parametrize("basis", ["bspline", "fourier", "indicator"])
 def test_the_drawn_pieces_add_up_to_the_drawn_curve(basis):
     chart = fw.CurveSmoother(dataset="canadian_weather", basis=basis, size=9).panels["fit"]
-    pieces, total = chart.pieces.mark, chart.total.mark
+    pieces, total = chart.pieces, chart.total
     assert [pieces.y[pieces.x == t].sum() for t in total.x] == pytest.approx(total.y)
 
 
@@ -43,7 +43,7 @@ def test_no_penalty_is_least_squares_and_can_be_left_again():
 def test_indicators_draw_no_derivative_and_say_so():
     widget = fw.CurveSmoother(basis="indicator")
     for name in ("first_derivative", "second_derivative"):
-        assert not len(widget.show(name).derivative.mark.x)
+        assert not len(widget.show(name).derivative.x)
         assert "no derivative" in widget.show(name).description
     assert "first_derivative" not in widget.tables()["fit"]
 

@@ -4,6 +4,7 @@ import gc
 import re
 import weakref
 
+import bqplot
 import ipywidgets
 import numpy as np
 import pytest
@@ -20,7 +21,7 @@ pytestmark = pytest.mark.parametrize("name", WIDGETS)
 def picture(widget):
     charts = widget.charts()
     return {
-        "marks": [[(series.mark.x, series.mark.y) for series in chart.series] for chart in charts],
+        "marks": [[(series.x, series.y) for series in chart.series] for chart in charts],
         "limits": [(chart.x.limits, chart.y.limits) for chart in charts],
         "words": [(chart.title, chart.description, chart.note) for chart in charts],
         "readout": repr(widget),
@@ -63,10 +64,13 @@ def test_use_makes_no_new_models_and_close_frees_all(name):
     for fold in widget.folds.buttons:
         widget.folds.open(fold)
     show_all(widget)
-    opened = len(_instances)
+    opened = set(_instances)
     for _action in range(60):
         use_at_random(widget, rng)
-    assert len(_instances) == opened
+    # A chart makes its figure when it is first on show.
+    late = [p for p in parts_of(widget) if isinstance(p, bqplot.Figure) and p.model_id not in opened]
+    assert set(_instances) == opened | {part.model_id for one in late for part in (one, *parts_of(one))}
+    del late
     model = weakref.ref(widget.model)
     widget.close()
     del widget

@@ -13,7 +13,7 @@ def test_it_opens_on_the_published_search_and_marks_its_winner():
     widget, data = fw.KnotStepper(), datasets.simulate("bump")
     step = compute.select_knots(data.x, data.y, "greedy", max_steps=5).steps[-1]
     np.testing.assert_allclose(widget.model.result.fit.fitted, step.fit.fitted)
-    winner = widget.show("candidates").winner.mark
+    winner = widget.show("candidates").winner
     assert (winner.x[0], winner.y[0]) == pytest.approx((step.winner, step.scores.max()))
 
 
@@ -112,7 +112,7 @@ def test_correlated_noise_leads_gcv_below_the_truly_best_lam():
     result = widget.model.result
     assert result.lam < result.true_lam / 100
     assert result.df > 2 * KnotModel(dataset="smooth", knots="fixed").result.df
-    assert widget.show("gcv").true.mark.x[0] == pytest.approx(np.log10(result.true_lam))
+    assert widget.show("gcv").true.x[0] == pytest.approx(result.true_lam)
     widget.model.lam = result.true_lam
     assert widget.model.result.error < result.error
 
@@ -132,7 +132,7 @@ def test_six_good_knots_beat_the_fixed_rule_and_six_even_ones_do_not():
 def test_the_band_owns_up_to_a_search():
     widget = fw.KnotStepper(knots="fixed", band=True, panels=["fit"])
     chart = widget.show("fit")
-    assert len(chart.band.mark.x)
+    assert len(chart.band.x)
     assert not chart.note
     widget.model.step()
     assert "too narrow" in chart.note
@@ -143,7 +143,7 @@ def test_the_histogram_holds_the_averaged_splines_knots():
     data = widget.model.data
     averaged = compute.select_knots(data.x, data.y, "greedy", max_steps=0, seed=4).averaged
     np.testing.assert_allclose(widget.tables()["fit"]["averaged"], averaged.fitted)
-    assert widget.show("plausible").bars.mark.y[1::5].sum() == pytest.approx(averaged.shares.sum())
+    assert widget.show("plausible").bars.y[1::5].sum() == pytest.approx(averaged.shares.sum())
 
 
 def test_a_control_draws_at_once_and_the_rest_of_the_run_catches_up():

@@ -220,14 +220,13 @@ def test_an_ambiguous_upload_names_the_menu_that_settles_it():
     assert "dayfirst" not in repr(widget)
 
 
-def test_a_figure_to_save_is_one_on_show_and_is_freed_on_the_next_change():
+def test_a_figure_to_save_is_one_on_show_and_is_withdrawn_on_the_next_change():
     widget = fw.KnotStepper(dataset="mcycle", panels=["fit", "error"])
     save = part(widget, "export", ipywidgets.Button, "Save a figure")
     assert len(part(widget, "export", ipywidgets.Dropdown).options) == 1
-    before = parts_of(widget)
     save.click()
-    added = [made for made in parts_of(widget) if made not in before]
-    assert "fixed rule" in [words for made in added for words in getattr(made, "text", ())]
+    svg = markup(widget).partition("svg+xml;base64,")[2].partition('"')[0]
+    assert "fixed rule" in base64.b64decode(svg).decode()
+    assert 'download="KnotStepper-1.png"' in markup(widget)
     widget.model.step()
-    assert all(made.comm is None for made in added)
-    assert all(kept.comm is not None for kept in parts_of(widget))
+    assert "KnotStepper-1" not in markup(widget)

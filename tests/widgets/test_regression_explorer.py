@@ -29,7 +29,7 @@ def test_the_snippet_gives_the_same_numbers_and_state(settings):
 @pytest.mark.parametrize(("settings", "banded"), list(zip(STATES, [True] * 3 + [False] * 3, strict=True)))
 def test_no_band_ignores_a_search(settings, banded):
     widget = fw.RegressionExplorer(panels=["beta"], folds=3, **settings)
-    assert bool(len(widget.show("beta").band.mark.x)) == banded
+    assert bool(len(widget.show("beta").band.x)) == banded
     assert ("lower" in widget.tables()["beta"]) == banded
     assert ("No band" in widget.show("beta").note) != banded
 
@@ -38,7 +38,7 @@ def test_no_band_ignores_a_search(settings, banded):
 @pytest.mark.parametrize("method", ["penalized", "components", "projections"])
 def test_the_shaded_area_is_the_prediction(method, centred):
     widget = fw.RegressionExplorer(panels=["product"], method=method, centred=centred, curve=11, folds=2)
-    line, fit = widget.show("product").product.mark, widget.model.result.fit
+    line, fit = widget.show("product").product, widget.model.result.fit
     base = fit.y.mean() if centred else fit.intercept
     assert base + np.trapezoid(line.y, line.x) == pytest.approx(fit.fitted[11])
 

@@ -34,7 +34,7 @@ def test_a_thinned_picture_says_so_and_keeps_the_nearest_point():
     widget = fw.SphereSampler(angle=math.radians(1), n=100_000)
     chart = widget.charts()[0]
     assert "Thinned" in chart.note
-    assert len(chart.hits.mark.x) > 0
+    assert len(chart.hits.x) > 0
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -1,10 +1,8 @@
 import math
 
-import numpy as np
 import pytest
 
 from fdawidgets.widgets.kit import text
-from fdawidgets.widgets.kit.axes import Axis
 
 
 @pytest.mark.parametrize(
@@ -22,16 +20,3 @@ from fdawidgets.widgets.kit.axes import Axis
 )
 def test_numbers_on_screen(shown, expected):
     assert shown == expected
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_an_axis_holds_its_values_with_distinct_ticks(seed):
-    rng = np.random.default_rng(seed)
-    spread = 10.0 ** rng.integers(-9, 9)
-    values = spread * (rng.normal(size=5) + rng.choice([0, 1e3, -1e7]))
-    axis = Axis(rng.choice(["left", "bottom"]), "", log=False, visible=True)
-    axis.cover(values, snap=bool(seed % 2))
-    low, high = axis.limits
-    labels = list(axis.widget.tick_labels.values())
-    assert low <= values.min() < values.max() <= high
-    assert 2 <= len(set(labels)) == len(labels) <= 9

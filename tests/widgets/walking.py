@@ -51,8 +51,6 @@ def use_at_random(widget, rng):
 
 def words_on_screen(widget):
     texts = [part.value for part in on_show(widget) if isinstance(part, ipywidgets.HTML)]
-    for chart in widget.charts():
-        texts += [label for axis in chart.figure.axes for label in (axis.tick_labels or {}).values()]
     return html.unescape(re.sub("<[^>]*>", " ", " ".join(texts)))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from fdawidgets import compute
+from fdawidgets.charts.series import MOST_DOTS, thinned
 from fdawidgets.core.checks import Floats, Indices
 from fdawidgets.core.messages import _
 from fdawidgets.models.components import ComponentModel, ComponentResult
@@ -12,7 +13,6 @@ from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.clicks import on_click
 from fdawidgets.widgets.kit.curves import Cloud, plot_points
 from fdawidgets.widgets.kit.panel import Chart, TablePanel
-from fdawidgets.widgets.kit.series import MOST_DOTS, thinned
 from fdawidgets.widgets.kit.theme import show
 
 _USUAL_BARS = 8
@@ -36,15 +36,15 @@ class _CurveDots(Chart):
 
     def __init__(self, model: ComponentModel, title: str) -> None:
         super().__init__(model, title)
-        self.cloud = self.dots("data", _("one curve"), size=7, opacity=0.7)
-        self.picked = self.markers("chosen", size=130)
+        self.cloud = self.dots("data", size=7, opacity=0.7)
+        self.picked = self.markers("chosen", size=13)
 
     def _draw_dots(self, x: Floats, y: Floats) -> None:
         self._places = x, y
         extremes = [x.argmin(), x.argmax(), y.argmin(), y.argmax()]
         shown = np.union1d(thinned(len(x), MOST_DOTS), extremes)
-        self.cloud.set(x[shown], y[shown])
-        self.cloud.mark.stroke_width = 7 if len(x) <= 300 else 4
+        self.cloud.set(x[shown], y[shown], [self.model.data.names[row] for row in shown])
+        self.cloud.size = 7 if len(x) <= 300 else 4
         self.picked.set(x[self.model.curve], y[self.model.curve])
         self.picked.label = self.model.curve_name
         if len(shown) < len(x):
@@ -68,7 +68,7 @@ def _score_label(result: ComponentResult, component: int) -> str:
 class ScoreChart(_CurveDots):
     def __init__(self, model: ComponentModel) -> None:
         super().__init__(model, _("Scores (click a point to see its curve)"))
-        self.built = self.markers("fit", shape="diamond", size=70)
+        self.built = self.markers("fit", shape="diamond", size=9)
         on_click(self, self._pick)
 
     def draw(self, result: ComponentResult) -> None:
@@ -126,7 +126,7 @@ class _CurveChart(Chart):
     def _lay_out(self, result: ComponentResult) -> tuple[Floats, Floats]:
         """Name the axes, and return where to draw and what to take from each curve there."""
         data, t = self.model.data, plot_points(result.curves.basis)
-        self.x.name(data.grid_label)
+        self.x.name(data.grid_label, data.grid)
         self.x.cover(data.domain, pad=0.02)
         self.y.name(_("difference from the mean") if self.model.centred else data.value_label)
         return t, result.components.mean(t)[0] * self.model.centred
@@ -139,14 +139,14 @@ class BuiltChart(_CurveChart):
         super().__init__(model, "")
         self.cloud = Cloud(self)
         self.mean = self.line("guide", _("mean"), dash="dashed")
-        self.picked = self.line("chosen", width=5, opacity=0.75)
+        self.picked = self.line("chosen", width=5)
         self.built = self.line("fit", width=2.2)
         self._centred: tuple[compute.Curves, compute.Curves] | None = None
 
     def draw(self, result: ComponentResult) -> None:
         model = self.model
         t, offset = self._lay_out(result)
-        cloud = self.cloud.draw(self._less_mean(result) if model.centred else result.curves)
+        cloud = self.cloud.draw(self._less_mean(result) if model.centred else result.curves, model.data.names)
         curve, built = result.curve(t)[0] - offset, result.built(t)[0] - offset
         self.y.cover(cloud, curve, built, snap=True, pad=0.01)
         self.mean.set(t, result.components.mean(t)[0] - offset)

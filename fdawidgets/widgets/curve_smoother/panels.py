@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from fdawidgets.charts.series import MOST_DOTS, joined_where, thinned
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.smoother import SmootherModel, SmootherResult
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.curves import plot_points
 from fdawidgets.widgets.kit.panel import Chart
-from fdawidgets.widgets.kit.series import MOST_DOTS, joined_where, thinned
 
 _MOST_WAVES = 25
 
@@ -31,7 +31,7 @@ def _dot_size(count: int) -> float:
 
 
 def _lay_out_argument(chart: Chart) -> None:
-    chart.x.name(chart.model.data.grid_label)
+    chart.x.name(chart.model.data.grid_label, chart.model.data.grid)
     chart.x.cover(chart.model.data.domain, pad=0.02)
 
 
@@ -40,7 +40,7 @@ class FitChart(Chart):
 
     def __init__(self, model: SmootherModel) -> None:
         super().__init__(model, "")
-        self.pieces = self.line("fit", _("basis function × coefficient"), width=1.1, opacity=0.55)
+        self.pieces = self.line("fit", _("basis function × coefficient"), width=1.1, faint=True)
         self.measured = self.dots("data", _("measured"), opacity=0.9)
         self.total = self.line("fit", _("their sum"))
 
@@ -55,7 +55,7 @@ class FitChart(Chart):
         self.y.cover(values, total, pieces, snap=True, pad=0.02)
         self._draw_pieces(t, pieces)
         self.measured.set(points, values)
-        self.measured.mark.stroke_width = _dot_size(len(points))
+        self.measured.size = _dot_size(len(points))
         self.total.set(t, total)
         self.total.label = _("their sum") if model.pieces else _("smooth curve")
         self.description = _(
@@ -135,7 +135,7 @@ class ResidualChart(Chart):
     def __init__(self, model: SmootherModel) -> None:
         super().__init__(model, _("Residuals"), y_label=_("measured − smooth"))
         self.zero = self.line("fit", width=1.4)
-        self.residuals = self.dots("data", _("residual"), opacity=0.9)
+        self.residuals = self.dots("data", name=_("residual"), opacity=0.9)
 
     def draw(self, result: SmootherResult) -> None:
         points, values = _drawn_points(self, result)
@@ -146,7 +146,7 @@ class ResidualChart(Chart):
         self.y.cover(-reach, reach, snap=True)
         self.zero.horizontal(0)
         self.residuals.set(points, residuals)
-        self.residuals.mark.stroke_width = _dot_size(len(points))
+        self.residuals.size = _dot_size(len(points))
         self.description = _(
             "The largest residual drawn has size {size}, at {where}.",
             size=text.number(largest),

@@ -1,16 +1,17 @@
 """What pictures of curves share: where to evaluate them, their cloud, and the control that picks one."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from fdawidgets import compute
+from fdawidgets.charts.series import MOST_CURVES, MOST_POINTS_A_CURVE, joined_where, thinned
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Choice, Control, Group, Slider
 from fdawidgets.widgets.kit.panel import Chart
-from fdawidgets.widgets.kit.series import MOST_CURVES, MOST_POINTS_A_CURVE, joined_where, thinned
 
 _MOST_NAMES_IN_A_MENU = 200
 _POINTS_A_FUNCTION = 5
@@ -47,16 +48,18 @@ class Cloud:
 
     def __init__(self, chart: Chart) -> None:
         self._chart = chart
-        self._line = chart.line("data", _("all curves"), width=1, opacity=0.4)
+        self._line = chart.line("data", width=1, faint=True)
         self._curves: compute.Curves | None = None
 
-    def draw(self, curves: compute.Curves) -> Floats:
+    def draw(self, curves: compute.Curves, names: Sequence[str] | None = None) -> Floats:
         """Draw `curves`, unless they are those on show, and return the values drawn."""
         if curves is not self._curves:
             self._curves, self.rows = curves, thinned(len(curves), MOST_CURVES)
             t = plot_points(curves.basis, MOST_POINTS_A_CURVE)
             self._values = curves[self.rows](t)
-            self._line.set(*simplified(t, self._values))
+            self._line.set(
+                *simplified(t, self._values), None if names is None else [names[row] for row in self.rows]
+            )
         if len(self.rows) < len(curves):
             self._chart.note = _(
                 "Thinned: {shown} of {count} curves drawn.",

@@ -7,6 +7,7 @@ import numpy as np
 
 from fdawidgets.core.messages import _
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.clicks import on_drag
 from fdawidgets.widgets.kit.panel import Chart
 
 # GCV soars as the fit nears interpolation; cutting that off keeps its valley in sight.
@@ -17,9 +18,10 @@ class GcvChart(Chart):
     def __init__(self, model: Any) -> None:
         super().__init__(model, _("GCV against λ"), "λ", "GCV", log_x=True)
         self.most_rise = MOST_RISE
-        self.curve = self.line("fit", "GCV")
+        self.curve = self.line("fit", name="GCV")
         self.best = self.line("guide", _("lowest GCV"))
         self.present = self.markers("chosen", _("present λ"))
+        on_drag(self, self.present, lambda _index, lam, _gcv: model.update(lam=float(f"{lam:.3g}")))
 
     def draw(self, result: Any) -> None:
         curve = result.gcv_curve

@@ -1,13 +1,13 @@
 """Make a widget's parts with few models, each of which costs the kernel and the browser at opening."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 import ipywidgets
 
-_shared: ContextVar[dict[type, ipywidgets.Widget]] = ContextVar("shared")
+_shared: ContextVar[dict[object, ipywidgets.Widget]] = ContextVar("shared")
 
 
 @contextmanager
@@ -20,11 +20,17 @@ def sharing() -> Iterator[None]:
         _shared.reset(token)
 
 
+def shared(maker: Callable[[], ipywidgets.Widget]) -> ipywidgets.Widget:
+    """Return the one part that `maker` makes for the present `sharing` block."""
+    parts = _shared.get({})
+    if maker not in parts:
+        parts[maker] = maker()
+    return parts[maker]
+
+
 def make(kind: type[ipywidgets.DOMWidget], *css_classes: str, **traits: Any) -> ipywidgets.DOMWidget:
-    shared = _shared.get({})
     for name in ("layout", "style"):
-        if trait := getattr(kind, name, None):
-            if trait.klass not in shared:
-                shared[trait.klass] = trait.klass()
-            traits[name] = shared[trait.klass]
+        if name not in traits and (trait := getattr(kind, name, None)):
+            traits[name] = shared(trait.klass)
+    # The public add_class would cost a message for each part.
     return kind(_dom_classes=css_classes, **traits)

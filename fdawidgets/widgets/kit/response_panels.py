@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fdawidgets.charts.series import MOST_POINTS_A_CURVE, thinned
 from fdawidgets.compute import ProjectionSearch
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
@@ -16,7 +17,6 @@ from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.curves import Cloud, plot_points, simplified
 from fdawidgets.widgets.kit.panel import Chart, TablePanel
 from fdawidgets.widgets.kit.response_view import validated_text
-from fdawidgets.widgets.kit.series import MOST_POINTS_A_CURVE, thinned
 
 MODEL_LABELS = {
     "penalized": _("roughness penalty"),
@@ -68,7 +68,7 @@ class FunctionChart(Chart):
     def span_domain(self) -> Floats:
         """Set the horizontal axis, and return points that suit both the curves and the model on show."""
         data, fit = self.model.data, self.model.result.fit
-        self.x.name(data.grid_label)
+        self.x.name(data.grid_label, data.grid)
         self.x.cover(data.domain, pad=0.01)
         return np.union1d(plot_points(fit.curves.basis), plot_points(fit.slope.basis))
 
@@ -88,13 +88,16 @@ class CurvesChart(FunctionChart):
     def __init__(self, model: Any) -> None:
         super().__init__(model, _("The curves"))
         self.cloud = Cloud(self)
-        self.high = self.line("guide", _("highest third of y"), width=1, dash="solid", opacity=0.45)
+        self.high = self.line("guide", _("highest third of y"), width=1, dash="solid")
 
     def draw(self, result: Comparison) -> None:
         curves, y = result.fit.curves, result.fit.y
         self.span_domain()
         self.y.name(self.model.data.value_label)
-        t, values = plot_points(curves.basis, MOST_POINTS_A_CURVE), self.cloud.draw(curves)
+        t, values = (
+            plot_points(curves.basis, MOST_POINTS_A_CURVE),
+            self.cloud.draw(curves, self.model.data.names),
+        )
         high = values[y[self.cloud.rows] >= np.quantile(y, 2 / 3)]
         self.high.set(*simplified(t, high)) if len(high) else self.high.clear()
         self.y.cover(values.min(), values.max(), self._draw_over(t))
@@ -157,9 +160,10 @@ class FitChart(Chart):
             self.note = _(
                 "Thinned: {shown} of {n} points drawn.", shown=text.count(len(rows)), n=text.count(len(y))
             )
-        self.fitted.set(y[rows], self.within(result.fit.fitted[rows]))
+        names = [self.model.data.names[row] for row in rows]
+        self.fitted.set(y[rows], self.within(result.fit.fitted[rows]), names)
         if validation := result.validations.get(result.shown):
-            self.held_out.set(y[rows], self.within(validation.predictions[rows]))
+            self.held_out.set(y[rows], self.within(validation.predictions[rows]), names)
         else:
             self.held_out.clear()
         self.description = _(

@@ -1,20 +1,47 @@
 """The fold that hands results over: code, tables and pictures."""
 
+from __future__ import annotations
+
 import base64
-from collections.abc import Callable
-from typing import Any
+import html
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 
 from fdawidgets import datasets
-from fdawidgets.core.messages import _, speaking
+from fdawidgets.charts.drawing import Drawing
+from fdawidgets.core.messages import InputError, _, localize, speaking
+from fdawidgets.export.figures import figure_of, file_of
+from fdawidgets.widgets.kit.board import Card
+from fdawidgets.widgets.kit.closing import close_parts
 from fdawidgets.widgets.kit.controls import Control, set_options
-from fdawidgets.widgets.kit.making import make
-from fdawidgets.widgets.kit.picture import Picture
+from fdawidgets.widgets.kit.making import make, sharing
 from fdawidgets.widgets.kit.text import safe, tag
-from fdawidgets.widgets.kit.theme import show
+from fdawidgets.widgets.kit.theme import is_shown, show
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _MOST_DOWNLOAD_CELLS = 5_000_000
+
+
+def figure_of_panels(model: Any, cards: Sequence[Card]) -> Figure:
+    """Describe the panels afresh, with no live figure, and draw their charts with matplotlib."""
+    charts: list[Drawing] = []
+    for card in cards:
+        if card.applies(model):
+            with sharing():
+                panel = card.make(model)
+            try:
+                panel.describe()
+                charts += panel.charts()
+            finally:
+                close_parts(panel.box)
+                panel.box.close()
+    if not charts:
+        raise InputError("There is no chart to draw: these panels are tables, or do not apply to these data.")
+    return figure_of(charts)
 
 
 class Offer(Control):
@@ -54,7 +81,6 @@ class Takeaway(Offer):
     def __init__(self, view: Any) -> None:
         super().__init__("export", _("Take away"), "")
         self._view, self._charts = view, view.charts
-        self.preview: Picture | None = None
 
     def _build(self) -> ipywidgets.Widget:
         self.offer = make(ipywidgets.HTML, "fda-offer")
@@ -63,15 +89,11 @@ class Takeaway(Offer):
             "code": self._button(_("Show the code"), "code", lambda: self._present(self._code)),
             "csv": self._button(_("Results as CSV"), "table", lambda: self._present(self._links)),
             "figure": self._button(_("Save a figure"), "image", lambda: self._present(self._figure)),
-            "png": self._button("PNG", "download", lambda: self._save("png")),
-            "svg": self._button("SVG", "download", lambda: self._save("svg")),
         }
         self.picture.observe(self._on_choice, "value")
-        code, csv, figure, png, svg = self.buttons.values()
-        row = make(ipywidgets.Box, "fda-controls", children=[code, csv, figure])
-        self._saving = make(ipywidgets.Box, "fda-controls", "fda-hidden", children=[self.picture, png, svg])
-        self._frame = make(ipywidgets.Box, "fda-picture")
-        return make(ipywidgets.VBox, children=[row, self.offer, self._saving, self._frame])
+        row = make(ipywidgets.Box, "fda-controls", children=list(self.buttons.values()))
+        self._saving = make(ipywidgets.Box, "fda-controls", "fda-hidden", children=[self.picture])
+        return make(ipywidgets.VBox, children=[row, self._saving, self.offer])
 
     def _show(self, enabled: bool) -> None:
         super()._show(enabled)
@@ -81,21 +103,23 @@ class Takeaway(Offer):
 
     def _withdraw(self) -> None:
         super()._withdraw()
-        if self.preview:
-            show(self._saving, False)
-            self._frame.children = ()
-            self.preview.close()
-            self.preview = None
+        show(self._saving, False)
 
     def _on_choice(self, change: object) -> None:
-        if self.preview and not self._syncing:
+        if is_shown(self._saving) and not self._syncing:
             self._present(self._figure)
 
     def _figure(self) -> str:
-        self.preview = Picture(self._charts()[self.picture.value])
-        self._frame.children = (self.preview.figure,)
+        chart, name = (
+            self._charts()[self.picture.value],
+            f"{type(self._view).__name__}-{self.picture.value + 1}",
+        )
+        figure = figure_of([chart])
+        png = _address("image/png", file_of(figure, "png", dpi=300))
+        svg = _address("image/svg+xml", file_of(figure, "svg"))
         show(self._saving, True)
-        return ""
+        preview = f'<img class="fda-saved" src="{svg}" alt="{html.escape(localize(chart.description))}">'
+        return f"{_link(f'{name}.png', png)} {_link(f'{name}.svg', svg)}{preview}"
 
     def _code(self) -> str:
         return tag("pre", safe(self._view.code()))
@@ -107,12 +131,13 @@ class Takeaway(Offer):
                 advice = _("{name} is too large for a link: save widget.tables()[{name!r}].", name=name)
                 links.append(tag("span", safe(advice)))
             else:
-                content = base64.b64encode(datasets.to_csv(table)).decode()
-                links.append(f'<a download="{name}.csv" href="data:text/csv;base64,{content}">{name}.csv</a>')
+                links.append(_link(f"{name}.csv", _address("text/csv", datasets.to_csv(table))))
         return " ".join(links)
 
-    def _save(self, kind: str) -> None:
-        if self.preview:
-            figure = self.preview.figure
-            name = f"{type(self._view).__name__}-{self.picture.value + 1}.{kind}"
-            figure.save_png(name, scale=3) if kind == "png" else figure.save_svg(name)
+
+def _address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _link(name: str, address: str) -> str:
+    return f'<a download="{name}" href="{address}">{name}</a>'

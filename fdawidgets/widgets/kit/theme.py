@@ -1,40 +1,32 @@
-"""One visual language: each role has a colour and a dash, so colour is never the only cue."""
+"""The style sheet, with the roles' colours for light and dark pages, and the showing and hiding of parts."""
 
+from functools import cache
 from importlib.resources import files
-from typing import Literal, NamedTuple
+from typing import get_args
 
 import ipywidgets
 
+from fdawidgets.charts.looks import LOOKS, Role, Tone, colour
 from fdawidgets.widgets.kit.making import make
 
-Role = Literal["data", "fit", "truth", "baseline", "averaged", "chosen", "validated", "guide"]
+_DARK_PAGE = ':is([data-jp-theme-light="false"], .vscode-dark, .theme-dark)'
 
 
-class Look(NamedTuple):
-    colour: str
-    dash: str
-    width: float
-
-
-# After Okabe and Ito's colour-blind-safe set, in tones that read on both light and dark.
-LOOKS: dict[Role, Look] = {
-    "data": Look("#858c96", "solid", 1.2),
-    "fit": Look("#1c7ed6", "solid", 2.6),
-    "truth": Look("#009e73", "dashed", 2.0),
-    "baseline": Look("#d99400", "dash_dotted", 2.0),
-    "averaged": Look("#c567a0", "dashed", 2.4),
-    "chosen": Look("#d9480f", "solid", 2.2),
-    "validated": Look("#1fa8bd", "dashed", 2.6),
-    "guide": Look("var(--jp-ui-font-color1, #222)", "dotted", 1.2),
-}
-# bqplot's own patterns, for the legend's samples.
-DASHES = {"solid": "none", "dashed": "10,10", "dotted": "2,10", "dash_dotted": "10,5,2,5"}
+def themed(role: Role, tone: Tone = "full") -> str:
+    """Return a CSS colour that follows the page's theme."""
+    return f"var(--fda-{role}-{tone}, {colour(role, tone)})"
 
 
 def style_sheet() -> ipywidgets.HTML:
     """Return a hidden widget that carries the CSS."""
-    css = "".join((files(__package__) / name).read_text("utf-8") for name in ("style.css", "charts.css"))
-    return make(ipywidgets.HTML, "fda-hidden", value=f"<style>{css}</style>")
+    return make(ipywidgets.HTML, "fda-hidden", value=f"<style>{_css()}</style>")
+
+
+@cache
+def _css() -> str:
+    sheets = "".join((files(__package__) / name).read_text("utf-8") for name in ("style.css", "charts.css"))
+    tones = (f"--fda-{r}-{tone}:{colour(r, tone, dark=True)};" for r in LOOKS for tone in get_args(Tone))
+    return f"{sheets}{_DARK_PAGE} .fda {{{''.join(tones)}}}"
 
 
 def styled(widget: ipywidgets.DOMWidget, *css_classes: str) -> ipywidgets.DOMWidget:
@@ -45,6 +37,7 @@ def styled(widget: ipywidgets.DOMWidget, *css_classes: str) -> ipywidgets.DOMWid
 
 
 def is_shown(widget: ipywidgets.DOMWidget) -> bool:
+    # ipywidgets can add and remove a class, but has no public way to ask for one.
     return "fda-hidden" not in widget._dom_classes
 
 

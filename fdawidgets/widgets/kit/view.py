@@ -21,12 +21,13 @@ from fdawidgets.widgets.kit.making import make, sharing
 from fdawidgets.widgets.kit.panel import Chart, Panel
 from fdawidgets.widgets.kit.player import back_control
 from fdawidgets.widgets.kit.status import Progress, Readout, problem_html
-from fdawidgets.widgets.kit.takeaway import Takeaway
+from fdawidgets.widgets.kit.takeaway import Takeaway, figure_of_panels
 from fdawidgets.widgets.kit.text import safe, tag
 from fdawidgets.widgets.kit.theme import show, style_sheet
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 M = TypeVar("M", bound=Model[Any])
 
@@ -118,6 +119,14 @@ class View(ipywidgets.VBox, Generic[M]):
     def charts(self) -> list[Chart]:
         """Return the charts on show; each has a bqplot `.figure` and a `.description`."""
         return [chart for panel in self.panels.values() for chart in panel.charts()]
+
+    def plot(self, panels: Sequence[str] | None = None) -> Figure:
+        """Return a matplotlib figure of the charts on show, or of the named panels, on show or not."""
+        with self.model.lock, speaking(self.model.language):
+            self.model.require_result()
+            self.model.wait()
+            names = list(self.panels) if panels is None else _chosen(panels, self.PANELS, "panels")
+            return figure_of_panels(self.model, [self.PANELS[name] for name in names])
 
     def close(self) -> None:
         """Stop the widget and free everything that it made."""

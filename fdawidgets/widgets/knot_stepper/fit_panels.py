@@ -6,18 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from fdawidgets.charts.series import MOST_DOTS, Dots, thinned
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.knot_run import KnotResult
 from fdawidgets.models.knots import KnotModel
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.clicks import on_click, on_drag
 from fdawidgets.widgets.kit.panel import Chart
-from fdawidgets.widgets.kit.series import MOST_DOTS, Dots, thinned
-from fdawidgets.widgets.kit.theme import styled
 
 _CURVE_POINTS = 300
-# Shares of the chart's height and width.
-_RAIL_HEIGHT, _LEAST_DRAG = 0.035, 0.004
+_RAIL_HEIGHT = 0.035  # of the chart's height
 _MOST_RULES, _MOST_LARGE_HANDLES = 15, 20
 
 
@@ -25,13 +24,13 @@ class AlongX(Chart):
     """A chart whose x axis is the data's."""
 
     def set_x_axis(self, result: KnotResult) -> None:
-        self.x.name(self.model.data.x_label)
+        self.x.name(self.model.data.x_label, self.model.data.x)
         self.x.cover(result.fit.points.low, result.fit.points.high, pad=0.02)
 
     def points_to_draw(self, dots: Dots) -> tuple[Floats, Floats]:
         data = self.model.data
         rows = thinned(len(data.x), MOST_DOTS)
-        dots.mark.stroke_width = 3.5 if len(rows) > 400 else 5.5
+        dots.size = 3.5 if len(rows) > 400 else 5.5
         if len(rows) < len(data.x):
             self.note = _(
                 "Thinned: {shown} of {n} points drawn.",
@@ -42,35 +41,28 @@ class AlongX(Chart):
 
 
 class FitChart(AlongX):
+    size = 430, 250
+
     def __init__(self, model: KnotModel) -> None:
         super().__init__(model, _("Fit and knots ▲ (drag to move, click to add or remove)"))
         self.band = self.area("fit", _("95% band, given these knots and λ"), opacity=0.18)
-        self.rules = self.line("fit", width=0.8, opacity=0.3)
-        self.points = self.dots("data", _("data"), opacity=0.7)
+        self.rules = self.line("fit", width=0.8, faint=True)
+        self.points = self.dots("data")
         self.truth = self.line("truth", _("true curve"))
         self.fixed = self.line("baseline", _("fixed rule"))
         self.averaged = self.line("averaged", _("averaged"))
         self.fit = self.line("fit", _("fit"))
         self.newest = self.line("chosen", width=1.4)
-        self.handles = self.markers(
-            "fit",
-            shape="triangle-up",
-            stroke="var(--jp-layout-color0, #fff)",
-            stroke_width=1,
-            enable_move=True,
-            update_on_move=True,
-            restrict_x=True,
-            drag_size=1.5,
-            interactions={"click": "add"},
-        )
+        self.handles = self.markers("fit", name=_("knot"), shape="triangle-up")
         self._data: Any = None
-        self._released_at = None
-        self._drawing = self._has_moved = False
-        self._held: tuple[int, float] | None = None  # the handle under the mouse, and where it stood
-        self.handles.mark.observe(self._on_handles, "x")
-        self.handles.mark.on_drag_start(self._on_press)
-        self.handles.mark.on_drag_end(self._on_release)
-        styled(self.box, "fda-editable")
+        on_click(self, lambda x, _y: model.add_knot(model.snap(x)))
+        on_drag(
+            self,
+            self.handles,
+            lambda _index, x, _y: model.move_knot(model.snap(x)),
+            press=lambda index: model.select_knot(index + 1),
+            click=lambda _index: model.remove_knot(),
+        )
 
     def draw(self, result: KnotResult) -> None:
         model, fit = self.model, result.fit
@@ -116,58 +108,14 @@ class FitChart(AlongX):
             self.newest.vertical(result.scored.winner or 0.0)
         else:
             self.newest.clear()
-        # The browser moves a held handle itself, and knows it by its index.
-        if self._held is None:
-            self._draw_handles()
-
-    def _draw_handles(self) -> None:
         bottom, top = self.y.limits
-        self.handles.mark.default_size = 130 if len(self.model.places) <= _MOST_LARGE_HANDLES else 50
-        self._drawing = True
-        try:
-            self.handles.set(self.model.places, bottom + _RAIL_HEIGHT * (top - bottom))
-        finally:
-            self._drawing = False
+        self.handles.size = 14 if len(places) <= _MOST_LARGE_HANDLES else 9
+        self.handles.set(places, bottom + _RAIL_HEIGHT * (top - bottom))
 
     def _near(self, values: Floats) -> Floats:
         """Cut off what lies far outside the chart, where a fit with little penalty can shoot."""
         bottom, top = self.y.limits
         return np.clip(values, bottom - 3 * (top - bottom), top + 3 * (top - bottom))
-
-    def _on_press(self, mark: Any, event: dict[str, Any]) -> None:
-        with self.model.interacting():
-            self._held, self._has_moved = (event["index"], event["point"]["x"]), False
-            self.model.select_knot(event["index"] + 1)
-
-    def _on_release(self, mark: Any, event: dict[str, Any]) -> None:
-        with self.model.interacting():
-            try:
-                self._follow_mouse(event["point"]["x"])
-            finally:
-                self._held, self._released_at = None, event["point"]["x"]
-            if not self._has_moved:
-                self.model.remove_knot()
-
-    def _on_handles(self, change: Any) -> None:
-        with self.model.lock:
-            if self._drawing:
-                return
-            with self.model.interacting():
-                if self._held is not None:
-                    self._follow_mouse(change.new[self._held[0]])
-                elif len(change.new) > len(change.old) and self._clicked_beside(change):
-                    self.model.add_knot(self.model.snap(change.new[-1]))
-
-    def _clicked_beside(self, change: Any) -> bool:
-        """Tell a click from the late echo of a handle that has since been removed: a click only appends."""
-        return bool(np.array_equal(change.new[:-1], change.old)) and change.new[-1] != self._released_at
-
-    def _follow_mouse(self, x: float) -> None:
-        if self._held is not None:
-            left, right = self.x.limits
-            self._has_moved |= abs(x - self._held[1]) > _LEAST_DRAG * (right - left)
-            if self._has_moved:
-                self.model.move_knot(self.model.snap(x))
 
 
 class ResidualChart(AlongX):
@@ -175,7 +123,7 @@ class ResidualChart(AlongX):
         super().__init__(model, _("Residuals"), "", _("residual"))
         self.y.most_steps = 4
         self.zero = self.line("fit", width=1.4)
-        self.points = self.dots("data", _("data minus fit"))
+        self.points = self.dots("data", name=_("data minus fit"))
 
     def draw(self, result: KnotResult) -> None:
         x, y = self.points_to_draw(self.points)

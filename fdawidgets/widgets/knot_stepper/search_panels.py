@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fdawidgets.charts.looks import Role
 from fdawidgets.core.messages import _
 from fdawidgets.models.knot_run import MOST_STEPS, KnotResult
 from fdawidgets.models.knots import KnotModel
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.gcv_chart import MOST_RISE, GcvChart
 from fdawidgets.widgets.kit.panel import Chart
-from fdawidgets.widgets.kit.theme import Role, show
+from fdawidgets.widgets.kit.theme import show
 from fdawidgets.widgets.knot_stepper.fit_panels import AlongX, position
 
 _SCORES = {"greedy": _("correlation"), "adaptive": _("charged GCV")}
@@ -24,9 +25,9 @@ _ZOOMED_RISE = 1.15
 class CandidateChart(AlongX):
     def __init__(self, model: KnotModel) -> None:
         super().__init__(model, "")
-        self.y.most_steps = 4
-        self.scores = self.dots("fit", _("candidates"), size=4)
-        self.winner = self.markers("chosen", shape="diamond", size=110)
+        self.size, self.y.most_steps = (330, 112), 4
+        self.scores = self.dots("fit", name=_("candidates"), size=4)
+        self.winner = self.markers("chosen", shape="diamond")
 
     def draw(self, result: KnotResult) -> None:
         step, method = result.scored, self.model.method
@@ -66,7 +67,7 @@ class CandidateChart(AlongX):
 class KnotGcvChart(GcvChart):
     def __init__(self, model: KnotModel) -> None:
         super().__init__(model)
-        self.curve.label, self.y.most_steps = None, 4
+        self.size, self.y.most_steps = (330, 112), 4
         self.true = self.line("truth", _("truly best λ"))
 
     def draw(self, result: KnotResult) -> None:
@@ -87,7 +88,7 @@ class PathChart(Chart):
 
     def __init__(self, model: KnotModel, title: str, role: Role, **options: Any) -> None:
         super().__init__(model, title, _("knots placed"), **options)
-        self.ahead = self.line(role, _("to come"), width=1.4, dash="solid", opacity=0.4)
+        self.ahead = self.line(role, _("to come"), width=1.4, dash="solid", faint=True)
         self.taken = self.line(role, _("so far"), dash="solid", width=2.6)
         self.fixed = self.line("baseline", _("fixed rule"))
         self.stop = self.line("guide", _("stop"), width=2)
@@ -168,7 +169,7 @@ class PlausibleChart(AlongX):
     def __init__(self, model: KnotModel) -> None:
         super().__init__(model, _("Where knots are plausible"), "", _("effective knots"))
         self.bars = self.area("averaged", _("knots of the averaged splines"), opacity=0.7)
-        self.knots = self.markers("fit", _("present knots"), shape="triangle-up", size=60)
+        self.knots = self.markers("fit", _("present knots"), shape="triangle-up", size=9)
 
     def draw(self, result: KnotResult) -> None:
         show(self.box, self.model.averaged)

@@ -161,12 +161,10 @@ class MarkedFitChart(FitChart):
 class PenaltyChart(GcvChart):
     """The GCV curve, which only the method with a penalty has."""
 
-    def refresh(self) -> None:
-        show(self.box, self.model.method == "penalized")
-        if self.model.method == "penalized":
-            super().refresh()
-
     def draw(self, result: RegressionResult) -> None:
+        show(self.box, self.model.method == "penalized")
+        if self.model.method != "penalized":
+            return
         super().draw(result)
         if np.isinf(result.gcv_curve.gcv).any():
             self.note = _("GCV is not trusted once the degrees of freedom pass half the number of curves.")

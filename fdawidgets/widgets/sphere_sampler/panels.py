@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
-import bqplot
 import ipywidgets
 import numpy as np
 
+from fdawidgets.charts.series import MOST_DOTS
 from fdawidgets.compute.sphere import caps, trials
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.sphere import MOST_DIMENSIONS, MOST_POINTS, SphereModel, SphereResult
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.clicks import on_pan
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import Chart, Panel
-from fdawidgets.widgets.kit.series import MOST_DOTS
-from fdawidgets.widgets.kit.theme import show, styled
+from fdawidgets.widgets.kit.theme import show
 from fdawidgets.widgets.sphere_sampler import globe
 
 _MOST_CAPS = 600
@@ -40,45 +39,33 @@ def _hits_sentence(model: SphereModel) -> str:
 class GlobeChart(Chart):
     """The circle or the sphere itself."""
 
+    size = 260, 260
+
     def __init__(self, model: SphereModel) -> None:
         super().__init__(model, "", square=True)
         for axis in (self.x, self.y):
             axis.fix(-1.08, 1.08, {})
         self.body = self.area("data", opacity=0.07)
         self.far_target = self.area("truth", opacity=0.1)
-        self.far = self.dots("data", _("far side"), size=4, opacity=0.3)
+        self.far = self.dots("data", name=_("far side"), size=4, opacity=0.3)
         self.far_hits = self.dots("chosen", size=7, opacity=0.3)
-        self.mesh = self.line("data", width=0.7, opacity=0.4)
-        self.caps = self.area("fit", _("caps around the points"), opacity=0.3)
-        self.caps.mark.stroke_width = 0.4
+        self.mesh = self.line("data", width=0.7, faint=True)
+        self.caps = self.area("fit", _("caps around the points"), opacity=0.3, outline=0.4)
         self.target = self.area("truth", _("target cap"), opacity=0.35)
         self.outline = self.line("data")
-        self.near = self.dots("data", _("miss"), opacity=1)
+        self.near = self.dots("data", name=_("miss"), opacity=1)
         self.hits = self.dots("chosen", _("hit"), size=9, opacity=1)
         self.bare = self.dots("guide", _("not covered"), size=3.5, opacity=1)
         around = np.linspace(0, 2 * np.pi, 121)
         self._circle, self._graticule = (np.cos(around), np.sin(around)), globe.graticule()
         self.outline.set(*self._circle)
-        self._listen_for_drags()
+        on_pan(self, self._turn)
 
-    def _listen_for_drags(self) -> None:
-        # Panning two scales that no mark uses gives the drag's distance.
-        self._pan = [bqplot.LinearScale(min=0, max=1), bqplot.LinearScale(min=0, max=1)]
-        self.figure.interaction = bqplot.PanZoom(
-            scales={"x": self._pan[:1], "y": self._pan[1:]}, allow_zoom=False
-        )
-        for scale in self._pan:
-            scale.observe(self._on_drag, "min")
-        styled(self.box, "fda-turnable")
-
-    def _on_drag(self, change: Any) -> None:
-        model, moved = self.model, (change.old - change.new) * _DEGREES_A_WIDTH
+    def _turn(self, right: float, up: float) -> None:
+        model = self.model
         if model.dimension == 3:
-            with model.interacting():
-                if change.owner is self._pan[0]:
-                    model.turn = (model.turn + moved + 180) % 360 - 180
-                else:
-                    model.tilt = min(max(model.tilt + moved, -90), 90)
+            model.turn = (model.turn + right * _DEGREES_A_WIDTH + 180) % 360 - 180
+            model.tilt = min(max(model.tilt + up * _DEGREES_A_WIDTH, -90), 90)
 
     def draw(self, result: SphereResult) -> None:
         model = self.model
@@ -102,7 +89,7 @@ class GlobeChart(Chart):
         ):
             dots.set(*points[rows, :2].T)
         small = len(shown) > 400
-        self.near.mark.stroke_width, self.hits.mark.stroke_width = (3.5, 6) if small else (5.5, 9)
+        self.near.size, self.hits.size = (3.5, 6) if small else (5.5, 9)
 
         self.caps.set(*self._outlines(points if model.paint else points[:0]))
         bare = np.empty((0, 3))
@@ -172,10 +159,14 @@ class SamplePanel(Panel):
         self.box = make(ipywidgets.VBox, children=[self.globe.box, self.angles.box])
 
     def draw(self, result: SphereResult) -> None:
+        for chart in self.charts():
+            chart.describe()
+
+    def refresh(self) -> None:
         (shown,) = self.charts()
-        shown.refresh()
         for chart in (self.globe, self.angles):
             show(chart.box, chart is shown)
+        shown.refresh()
 
     def charts(self) -> Iterator[Chart]:
         yield self.globe if self.model.dimension <= 3 else self.angles

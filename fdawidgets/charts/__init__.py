@@ -1,0 +1,1 @@
+"""Charts as plain descriptions, from which both the widgets and matplotlib draw."""
