@@ -23,7 +23,7 @@ _KNOTS_PER_HALF_WAVE = 2
 
 def leaves_pattern(fit: SplineFit) -> bool:
     """Return whether the residuals at neighbouring x are alike, beyond chance."""
-    series = _series(fit)
+    series = residual_series(fit)
     return bool(series[1:] @ series[:-1] * math.sqrt(len(series)) > series @ series)
 
 
@@ -37,7 +37,7 @@ def knots_needed(fit: SplineFit) -> int:
     last = min(2 * count // 3, MAX_KNOTS)
     if last <= max(first + 2, USUAL_KNOTS / _KNOTS_PER_HALF_WAVE) or not leaves_pattern(fit):
         return USUAL_KNOTS
-    series = _series(fit)
+    series = residual_series(fit)
     # Index k is k half waves. Bands of them stand for all, so that the work does not grow with n.
     power = abs(np.fft.rfft(np.append(series, series[::-1]))[:count]) ** 2
     edges = np.unique(
@@ -54,7 +54,7 @@ def knots_needed(fit: SplineFit) -> int:
     best = int(deviance.argmin())
     if deviance[0] - deviance[best] < _EVIDENCE:
         return USUAL_KNOTS
-    return int(np.clip(_KNOTS_PER_HALF_WAVE * edges[best], USUAL_KNOTS, last))
+    return max(min(_KNOTS_PER_HALF_WAVE * int(edges[best]), last), USUAL_KNOTS)
 
 
 def _from_each(values: Floats) -> Floats:
@@ -62,7 +62,7 @@ def _from_each(values: Floats) -> Floats:
     return values[..., ::-1].cumsum(axis=-1)[..., ::-1]
 
 
-def _series(fit: SplineFit) -> Floats:
+def residual_series(fit: SplineFit) -> Floats:
     """Return one residual for each distinct x, in order, all with the same variance."""
     points, residuals = fit.points, fit.sorted_residuals
     if len(points.distinct) == points.n:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fdawidgets.compute.solver import gcv
-from fdawidgets.compute.splines.detail import knots_needed, leaves_pattern
+from fdawidgets.compute.splines.detail import knots_needed, leaves_pattern, residual_series
 from fdawidgets.core.checks import Floats
 
 if TYPE_CHECKING:
@@ -24,10 +24,12 @@ _MOST_SWING, _MOST_DOUBT = 1.0, 0.25
 # A gap narrower than this share of the range per degree of freedom has no room for a swing.
 _NARROW_GAP = 0.75
 # How far a fit may lie from the cautious one, in squared standard errors of the latter.
-_MOST_STRAY = 2.0
-_CLEAR_GAIN = 2.0  # in standard errors
+_MOST_STRAY, _MOST_STRAY_BETWEEN = 2.0, 0.5
+_MOST_GCV_RATIO = 1.2  # over the cautious fit's
+_CLEAR_GAIN, _SURE_GAIN = 2.0, 3.0  # in standard errors
+_STRETCHES = 4  # of x, in each of which the noise is measured
+_CLEAR_VALLEY = 3  # the relative rise in GCV when df is halved, in units of df/n
 _FLATTERY = 0.5  # in degrees of freedom a knot
-_MOST_STRAY_BETWEEN = 0.5
 # Knots inside a gap can bend the curve there long after λ has stopped changing it at the data.
 _STRAIGHT_LOG_LAM = 10
 _ACROSS_RANGE = np.linspace(0, 1, 201)
@@ -89,7 +91,7 @@ def _is_plainly_sound(fit: SplineFit) -> bool:
     curve = fit.gcv_curve
     # Far fewer degrees of freedom should be clearly worse, or GCV may have found a false valley.
     halved = curve.gcv[curve.df <= fit.df / 2][:1]
-    is_clear = bool((halved > curve.gcv.min() * (1 + fit.df / fit.points.n)).all())
+    is_clear = bool((halved > curve.gcv.min() * (1 + _CLEAR_VALLEY * fit.df / fit.points.n)).all())
     has_spare_knots = fit.df < 0.75 * fit.solver.rank
     return is_clear and has_spare_knots and _is_well_supported(fit) and not leaves_pattern(fit)
 
@@ -133,7 +135,7 @@ class _Judge:
         self._variances = variance.reshape(2, -1).mean(axis=1)
 
     def smooth_fits(self) -> list[SplineFit]:
-        """Return the splines of degree 2 and up on the cautious fit's knots, by rising GCV."""
+        """Return the splines of degree 2 and up on knots spread along x, by rising GCV."""
         degrees = range(self._textbook.degree, 1, -1)
         fits = [self._textbook.refit(self._knots, degree).by_likelihood() for degree in degrees]
         return sorted(fits, key=lambda fit: fit.gcv)
@@ -145,22 +147,29 @@ class _Judge:
         at_data, across = ((fit._along(self._u) - self._curve) ** 2).reshape(2, -1).mean(axis=1)
         if across > 2 * at_data + _MOST_STRAY_BETWEEN * self._variances[1] or swings(fit):
             return False
-        return (
-            at_data <= _MOST_STRAY * self._variances[0] and not _interpolates(fit)
-        ) or self._clearly_gains(fit)
+        is_near = at_data <= _MOST_STRAY * self._variances[0]
+        keeps_up = fit.gcv <= _MOST_GCV_RATIO * self._cautious.gcv
+        return (is_near and keeps_up and not _interpolates(fit)) or self._clearly_gains(fit)
 
     def _clearly_gains(self, fit: SplineFit) -> bool:
-        """Whether `fit` predicts better by more than a few points could account for."""
-        residuals = fit.sorted_residuals
-        # Correlated noise is easy to follow, so the gain must also hold for what a point adds to the last.
-        alike = float(residuals[1:] @ residuals[:-1]) / (float(residuals @ residuals) or 1)
-        for carried in (0, max(alike, 0)):
-            gains = _held_out_squares(self._cautious, carried) - _held_out_squares(fit, carried)
-            if gains.sum() <= _CLEAR_GAIN * math.sqrt(gains @ gains):
-                return False
-        return True
+        """Whether `fit` predicts better by more than a few points, or the noise, could account for."""
+        pair = self._cautious, fit
+        before, after = map(residual_series, pair)
+        scales = np.array([[1 / max(1 - each.df / each.points.n, 1e-9)] for each in pair])
+        trials = [np.array([each.sorted_residuals for each in pair])]
+        if leaves_pattern(fit):
+            # Correlated noise is easy to follow, so the gain must hold for what a point adds to the last.
+            series = np.array([before, after])
+            trials.append(series[:, 1:] - (after[1:] @ after[:-1]) / (after @ after) * series[:, :-1])
+        # GCV takes all noise as equal, so it finds false gains where the noise is loudest.
+        needed = np.clip(_CLEAR_GAIN * math.sqrt(_loudness(before, before - after)), _CLEAR_GAIN, _SURE_GAIN)
+        gains = (np.subtract(*(scales * residuals) ** 2) for residuals in trials)
+        return all(gain.sum() > needed * math.sqrt(gain @ gain) for gain in gains)
 
 
-def _held_out_squares(fit: SplineFit, carried: float) -> Floats:
-    news = fit.sorted_residuals - carried * np.append(0, fit.sorted_residuals[:-1])
-    return (news / max(1 - fit.df / fit.points.n, 1e-9)) ** 2
+def _loudness(residuals: Floats, change: Floats) -> float:
+    """Return the noise's variance where `change` lies, over its mean along x."""
+    count = min(_STRETCHES, len(residuals) // 2)
+    noise = np.array([np.median(part) for part in np.array_split(np.diff(residuals) ** 2, count)])
+    weights = np.array([part.sum() for part in np.array_split(change**2, count)])
+    return float(weights @ noise / (weights.sum() * noise.mean() or 1))

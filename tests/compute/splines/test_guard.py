@@ -121,6 +121,13 @@ def test_an_outlier_is_not_chased(method, row):
     assert np.sqrt(np.mean((method(x, y).fitted - np.sin(6 * x)) ** 2)) < 0.35
 
 
+def test_a_noisy_stretch_is_not_chased():
+    x = np.linspace(0, 1, 200)
+    spread = 0.05 + 0.4 * (x > 0.8)
+    errors = [final(x, x + np.random.default_rng(seed).normal(0, spread)).fitted - x for seed in range(10)]
+    assert np.mean(np.square(errors)) < 0.1 * np.mean(spread**2)
+
+
 @both
 def test_five_points_near_a_line_are_not_interpolated(method):
     x = np.arange(5.0)
