@@ -132,7 +132,7 @@ def test_six_good_knots_beat_the_fixed_rule_and_six_even_ones_do_not():
 def test_the_band_owns_up_to_a_search():
     widget = fw.KnotStepper(knots="fixed", band=True, panels=["fit"])
     chart = widget.show("fit")
-    assert len(chart.band.x)
+    assert len(chart.spline.band.x)
     assert not chart.note
     widget.model.step()
     assert "too narrow" in chart.note

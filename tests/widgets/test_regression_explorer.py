@@ -26,10 +26,10 @@ def test_the_snippet_gives_the_same_numbers_and_state(settings):
     assert names["widget"].model.settings == widget.model.settings
 
 
-@pytest.mark.parametrize(("settings", "banded"), list(zip(STATES, [True] * 3 + [False] * 3, strict=True)))
+@pytest.mark.parametrize(("settings", "banded"), list(zip(STATES, [True] * 4 + [False] * 2, strict=True)))
 def test_no_band_ignores_a_search(settings, banded):
     widget = fw.RegressionExplorer(panels=["beta"], folds=3, **settings)
-    assert bool(len(widget.show("beta").band.x)) == banded
+    assert bool(len(widget.show("beta").weight.band.x)) == banded
     assert ("lower" in widget.tables()["beta"]) == banded
     assert ("No band" in widget.show("beta").note) != banded
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from fdawidgets import compute
+from fdawidgets.charts.curves import Cloud, plot_points
 from fdawidgets.charts.series import MOST_DOTS, thinned
 from fdawidgets.core.checks import Floats, Indices
 from fdawidgets.core.messages import _
 from fdawidgets.models.components import ComponentModel, ComponentResult
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.clicks import on_click
-from fdawidgets.widgets.kit.curves import Cloud, plot_points
 from fdawidgets.widgets.kit.panel import Chart, TablePanel
 from fdawidgets.widgets.kit.theme import show
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from fdawidgets.charts.curves import plot_points
 from fdawidgets.charts.series import MOST_DOTS, joined_where, thinned
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.smoother import SmootherModel, SmootherResult
 from fdawidgets.widgets.kit import text
-from fdawidgets.widgets.kit.curves import plot_points
 from fdawidgets.widgets.kit.panel import Chart
 
 _MOST_WAVES = 25

@@ -1,72 +1,11 @@
-"""What pictures of curves share: where to evaluate them, their cloud, and the control that picks one."""
+"""The control that picks one curve."""
 
-from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from fdawidgets import compute
-from fdawidgets.charts.series import MOST_CURVES, MOST_POINTS_A_CURVE, joined_where, thinned
-from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
-from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Choice, Control, Group, Slider
-from fdawidgets.widgets.kit.panel import Chart
 
 _MOST_NAMES_IN_A_MENU = 200
-_POINTS_A_FUNCTION = 5
-# Of a chart's height: about a quarter of a pixel.
-_UNSEEN_SHARE = 0.001
-
-
-def plot_points(basis: compute.Basis, most: int = 500) -> Floats:
-    """Return places at which straight lines give a true picture of curves in `basis`."""
-    if isinstance(basis, compute.IndicatorBasis):
-        ends = np.add.outer(np.arange(basis.size), [0.001, 0.999]).ravel()
-        return basis.domain[0] + ends * basis.length / basis.size
-    return np.linspace(*basis.domain, min(max(_POINTS_A_FUNCTION * basis.size, 120), most))
-
-
-def simplified(t: Floats, rows: Floats) -> tuple[Floats, Floats]:
-    """Return a path through curves, less the points that a straight line passes too near to tell.
-
-    The browser's time goes with the number of points.
-    """
-    unseen = _UNSEEN_SHARE * np.ptp(rows)
-    kept = np.ones(rows.shape, bool)
-    for stride in (2, 4, 8):
-        starts = np.arange(0, len(t) - stride, stride)[:, None]
-        inner, ends = starts + np.arange(1, stride), starts + stride
-        along = (t[inner] - t[starts]) / (t[ends] - t[starts])
-        chords = rows[:, starts] + along * (rows[:, ends] - rows[:, starts])
-        kept[:, inner] &= (np.abs(rows[:, inner] - chords) > unseen).any(axis=2, keepdims=True)
-    return joined_where(kept, t, rows)
-
-
-class Cloud:
-    """All the curves in grey, thinned where they are many. Make it before the series that lie over it."""
-
-    def __init__(self, chart: Chart) -> None:
-        self._chart = chart
-        self._line = chart.line("data", width=1, faint=True)
-        self._curves: compute.Curves | None = None
-
-    def draw(self, curves: compute.Curves, names: Sequence[str] | None = None) -> Floats:
-        """Draw `curves`, unless they are those on show, and return the values drawn."""
-        if curves is not self._curves:
-            self._curves, self.rows = curves, thinned(len(curves), MOST_CURVES)
-            t = plot_points(curves.basis, MOST_POINTS_A_CURVE)
-            self._values = curves[self.rows](t)
-            self._line.set(
-                *simplified(t, self._values), None if names is None else [names[row] for row in self.rows]
-            )
-        if len(self.rows) < len(curves):
-            self._chart.note = _(
-                "Thinned: {shown} of {count} curves drawn.",
-                shown=len(self.rows),
-                count=text.count(len(curves)),
-            )
-        return self._values
 
 
 def curve_control() -> Control:

@@ -8,13 +8,14 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fdawidgets.charts.curves import Cloud, plot_points, simplified
+from fdawidgets.charts.fits import BetaPicture
 from fdawidgets.charts.series import MOST_POINTS_A_CURVE, thinned
 from fdawidgets.compute import ProjectionSearch
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.parts.validation import Comparison
 from fdawidgets.widgets.kit import text
-from fdawidgets.widgets.kit.curves import Cloud, plot_points, simplified
 from fdawidgets.widgets.kit.panel import Chart, TablePanel
 from fdawidgets.widgets.kit.response_view import validated_text
 
@@ -113,34 +114,11 @@ class CurvesChart(FunctionChart):
 
 
 class BetaChart(FunctionChart):
-    """β(t) of the model on show. Subclasses set the limits, and add what stands beside it."""
+    """β(t) of the model on show. Subclasses draw its `weight` and set the limits."""
 
     def __init__(self, model: Any) -> None:
         super().__init__(model, _("The weight β(t) that the model gives each t"), y_label="β(t)")
-        self.zero = self.line("data")
-        self._add_background()
-        self.beta = self.line("fit")
-
-    def draw(self, result: Comparison) -> None:
-        t = self.span_domain()
-        beta = result.fit.beta(t)
-        self._draw_background(result, t, beta)
-        self.zero.horizontal(0)
-        self.beta.set(t, beta)
-        self.beta.label = MODEL_LABELS[result.shown]
-        self.description = _(
-            "β(t) is highest, {high}, at t = {peak} and lowest, {low}, at t = {trough}.",
-            high=text.number(beta.max()),
-            peak=text.number(t[beta.argmax()]),
-            low=text.number(beta.min()),
-            trough=text.number(t[beta.argmin()]),
-        )
-
-    def _add_background(self) -> None:
-        raise NotImplementedError
-
-    def _draw_background(self, result: Any, t: Floats, beta: Floats) -> None:
-        raise NotImplementedError
+        self.weight = BetaPicture(self)
 
 
 class FitChart(Chart):

@@ -8,9 +8,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from fdawidgets.charts.fits import lam_range
 from fdawidgets.core.messages import _
 from fdawidgets.widgets.kit.controls import Control, Slider, Switch
-from fdawidgets.widgets.kit.gcv_chart import lam_range
 
 
 def lam_controls(visible: Callable[[Any], bool] = lambda model: True) -> list[Control]:

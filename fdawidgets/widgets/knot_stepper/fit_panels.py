@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fdawidgets.charts.series import MOST_DOTS, Dots, thinned
-from fdawidgets.core.checks import Floats
+from fdawidgets.charts.fits import CURVE_POINTS, FitPicture, near, scatter
 from fdawidgets.core.messages import _
 from fdawidgets.models.knot_run import KnotResult
 from fdawidgets.models.knots import KnotModel
@@ -15,7 +14,6 @@ from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.clicks import on_click, on_drag
 from fdawidgets.widgets.kit.panel import Chart
 
-_CURVE_POINTS = 300
 _RAIL_HEIGHT = 0.035  # of the chart's height
 _MOST_RULES, _MOST_LARGE_HANDLES = 15, 20
 
@@ -27,31 +25,18 @@ class AlongX(Chart):
         self.x.name(self.model.data.x_label, self.model.data.x)
         self.x.cover(result.fit.points.low, result.fit.points.high, pad=0.02)
 
-    def points_to_draw(self, dots: Dots) -> tuple[Floats, Floats]:
-        data = self.model.data
-        rows = thinned(len(data.x), MOST_DOTS)
-        dots.size = 3.5 if len(rows) > 400 else 5.5
-        if len(rows) < len(data.x):
-            self.note = _(
-                "Thinned: {shown} of {n} points drawn.",
-                shown=text.count(len(rows)),
-                n=text.count(len(data.x)),
-            )
-        return data.x[rows], data.y[rows]
-
 
 class FitChart(AlongX):
     size = 430, 250
 
     def __init__(self, model: KnotModel) -> None:
         super().__init__(model, _("Fit and knots ▲ (drag to move, click to add or remove)"))
-        self.band = self.area("fit", _("95% band, given these knots and λ"), opacity=0.18)
         self.rules = self.line("fit", width=0.8, faint=True)
-        self.points = self.dots("data")
+        self.spline = FitPicture(self)
+        self.spline.band.label = _("95% band, given these knots and λ")
         self.truth = self.line("truth", _("true curve"))
         self.fixed = self.line("baseline", _("fixed rule"))
         self.averaged = self.line("averaged", _("averaged"))
-        self.fit = self.line("fit", _("fit"))
         self.newest = self.line("chosen", width=1.4)
         self.handles = self.markers("fit", name=_("knot"), shape="triangle-up")
         self._data: Any = None
@@ -72,23 +57,17 @@ class FitChart(AlongX):
             self.y.name(model.data.y_label)
             low, high = model.data.y.min(), model.data.y.max()
             self.y.cover(low - 0.09 * (high - low), high, pad=0.04)
-        self.points.set(*self.points_to_draw(self.points))
-        grid = np.linspace(fit.points.low, fit.points.high, _CURVE_POINTS)
+        self.spline.draw(fit, band=model.band)
+        grid = np.linspace(fit.points.low, fit.points.high, CURVE_POINTS)
         for line, curve in (
             (self.truth, model.truth and model.data.truth),
             (self.fixed, model.fixed_rule and result.fixed.predict),
             (self.averaged, result.averaged and result.averaged.predict),
         ):
-            line.set(grid, self._near(curve(grid))) if curve else line.clear()
-        grid = np.union1d(grid, fit.knots)
-        self.fit.set(grid, self._near(fit.predict(grid)))
-        if model.band:
-            self.band.between(grid, *map(self._near, fit.band(grid)))
-            if model.searched:
-                caution = _("The band ignores that the knots were chosen from these data: it is too narrow.")
-                self.note = f"{self.note} {caution}".strip()
-        else:
-            self.band.clear()
+            line.set(grid, near(self, curve(grid))) if curve else line.clear()
+        if model.band and model.searched:
+            caution = _("The band ignores that the knots were chosen from these data: it is too narrow.")
+            self.note = f"{self.note} {caution}".strip()
         self._draw_knots(result)
         self.description = _(
             "A spline with {df} degrees of freedom through {n} points. Its knots: {knots}.",
@@ -112,11 +91,6 @@ class FitChart(AlongX):
         self.handles.size = 14 if len(places) <= _MOST_LARGE_HANDLES else 9
         self.handles.set(places, bottom + _RAIL_HEIGHT * (top - bottom))
 
-    def _near(self, values: Floats) -> Floats:
-        """Cut off what lies far outside the chart, where a fit with little penalty can shoot."""
-        bottom, top = self.y.limits
-        return np.clip(values, bottom - 3 * (top - bottom), top + 3 * (top - bottom))
-
 
 class ResidualChart(AlongX):
     def __init__(self, model: KnotModel) -> None:
@@ -126,14 +100,14 @@ class ResidualChart(AlongX):
         self.points = self.dots("data", name=_("data minus fit"))
 
     def draw(self, result: KnotResult) -> None:
-        x, y = self.points_to_draw(self.points)
+        x, y = self.model.data.x, self.model.data.y
         residuals = y - result.fit.predict(x)
         # At least the scale of the noise, so that the axis holds still once the fit is fair.
         reach = max(np.abs(residuals).max(), 4 * result.fixed.sigma)
         self.set_x_axis(result)
         self.y.cover(-reach, reach, snap=True)
         self.zero.horizontal(0)
-        self.points.set(x, residuals)
+        scatter(self, self.points, x, residuals)
         self.description = _(
             "The residuals put the noise's standard deviation at {sigma}.",
             sigma=text.number(result.fit.sigma),

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fdawidgets.charts.fits import MOST_RISE
 from fdawidgets.charts.looks import Role
 from fdawidgets.core.messages import _
 from fdawidgets.models.knot_run import MOST_STEPS, KnotResult
 from fdawidgets.models.knots import KnotModel
 from fdawidgets.widgets.kit import text
-from fdawidgets.widgets.kit.gcv_chart import MOST_RISE, GcvChart
+from fdawidgets.widgets.kit.gcv_chart import GcvChart
 from fdawidgets.widgets.kit.panel import Chart
 from fdawidgets.widgets.kit.theme import show
 from fdawidgets.widgets.knot_stepper.fit_panels import AlongX, position
@@ -74,7 +75,7 @@ class KnotGcvChart(GcvChart):
         self.most_rise = _ZOOMED_RISE if self.model.zoom else MOST_RISE
         super().draw(result)
         if not len(result.knots):
-            self.best.clear()
+            self.gcv.best.clear()
             self.note = _("Without knots, λ has no effect.")
         if result.true_lam is None or not self.model.truth:
             self.true.clear()

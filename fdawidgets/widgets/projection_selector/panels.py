@@ -9,7 +9,6 @@ import ipywidgets
 import numpy as np
 
 from fdawidgets.compute import FunctionRegression, ProjectionSearch
-from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.parts.validation import milestones
 from fdawidgets.models.projections import MOST_SUBSET_SIZE, ProjectionModel, ProjectionResult
@@ -112,15 +111,18 @@ class SearchChart(Chart):
 
 
 class SearchBetaChart(BetaChart):
-    def _add_background(self) -> None:
+    def __init__(self, model: ProjectionModel) -> None:
+        super().__init__(model)
         self.rivals = {
             "components": self.line("baseline", MODEL_LABELS["components"], width=1.6),
             "averaged": self.line("averaged", MODEL_LABELS["averaged"], dash="solid", width=1.6),
         }
         self._reach: tuple[ProjectionSearch, float] | None = None
 
-    def _draw_background(self, result: ProjectionResult, t: Floats, beta: Floats) -> None:
-        whole = result.whole
+    def draw(self, result: ProjectionResult) -> None:
+        whole, t = result.whole, self.span_domain()
+        beta = self.weight.draw(result.fit, t, band=False)
+        self.weight.beta.label = MODEL_LABELS[result.shown]
         if self._reach is None or self._reach[0] is not whole:
             # Room for the models along the way, so that the axis holds still during play.
             finals = (state.final for state in whole.along(milestones(len(whole))))

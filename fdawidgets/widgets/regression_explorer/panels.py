@@ -11,6 +11,7 @@ from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.gcv_chart import GcvChart
 from fdawidgets.widgets.kit.panel import Chart
 from fdawidgets.widgets.kit.response_panels import (
+    MODEL_LABELS,
     BetaChart,
     CurvesChart,
     FitChart,
@@ -31,23 +32,9 @@ _SETTING_LABELS = {
 
 
 class BandChart(BetaChart):
-    def _add_background(self) -> None:
-        self.band = self.area("fit")
-
-    def _draw_background(self, result: RegressionResult, t: Floats, beta: Floats) -> None:
-        if result.has_band:
-            band = result.fit.band(t)
-            self.cover_around_zero(*band)
-            self.band.between(t, *band)
-            self.band.label = (
-                _("95% pointwise band, given λ")
-                if result.shown == "penalized"
-                else _("95% pointwise band, given the components")
-            )
-        else:
-            self.cover_around_zero(beta)
-            self.band.clear()
-            self.note = _("No band: it would ignore the search that chose this model.")
+    def draw(self, result: RegressionResult) -> None:
+        self.cover_around_zero(self.weight.draw(result.fit, self.span_domain()))
+        self.weight.beta.label = MODEL_LABELS[result.shown]
 
 
 class TradeOffChart(Chart):

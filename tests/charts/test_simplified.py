@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fdawidgets import compute, datasets
-from fdawidgets.widgets.kit.curves import plot_points, simplified
+from fdawidgets.charts.curves import plot_points, simplified
 
 
 @pytest.mark.parametrize("kind", [compute.FourierBasis, compute.BSplineBasis, compute.IndicatorBasis])
