@@ -157,9 +157,9 @@ class Regression:
         }
         summary.add_dict({"n": str(len(self.y)), **figures}, float_format="%.4g")
         if self._sample.coding.labels:
-            summary.add_df(self.covariate_frame(), float_format="%.4g")
+            summary.add_df(self.covariate_frame().map(_as_text))
         places = np.linspace(*self.slope.domain, _SUMMARY_POINTS)
-        summary.add_df(self.beta_frame(places), index=False, float_format="%.4g")
+        summary.add_df(self.beta_frame(places).map(_as_text), index=False)
         summary.add_text(_("This model has no p-values. Judge it by cross-validation."))
         return summary
 
@@ -205,6 +205,10 @@ class Regression:
 
     def _setting(self) -> str:
         return f"df={self.df:.1f}"
+
+
+def _as_text(cell: object) -> str:
+    return f"{cell:.4g}" if isinstance(cell, float) else str(cell)
 
 
 def _limits(

@@ -132,6 +132,11 @@ def test_bad_settings_are_refused_at_the_call(canada, options, cause):
         compute.generate_projections(*canada, **options)
 
 
+def test_a_search_that_would_take_minutes_is_refused(random_curves):
+    with pytest.raises(InputError, match="would take minutes"):
+        select_projections(*random_curves(count=200, size=150), terms=1, subsets=40_000, subset_size=100)
+
+
 @pytest.mark.parametrize("rule", compute.RULES)
 def test_states_along_a_search_are_those_taken_one_by_one(random_curves, rule):
     whole, stops = select_projections(*random_curves(), subsets=100, rule=rule), (0, 1, 2, 5, 20, 100)

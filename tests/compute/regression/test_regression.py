@@ -163,6 +163,12 @@ def test_curves_of_low_rank_get_no_degrees_of_freedom_from_rounding(fit, seed, r
     assert 0 <= model.r2 <= sm.OLS(y, sm.add_constant(amounts)).fit().rsquared + 1e-9
 
 
+def test_a_summary_keeps_the_digits_of_a_tiny_beta(random_curves):
+    curves, y = random_curves()
+    model = fit_penalized(curves, y * 1e-9)
+    assert f"{model.beta(2):.4g}" in str(model.summary())
+
+
 def test_a_basis_that_cannot_tell_the_curves_apart_is_refused():
     curves = Curves(FourierBasis(5), np.outer(np.arange(6), [0, 0, 0, 1, 1]))
     for fit in (fit_penalized, compute.select_projections):

@@ -26,6 +26,7 @@ from fdawidgets.compute.regression.projections.space import SearchSpace
 from fdawidgets.compute.regression.sample import Sample
 from fdawidgets.core.checks import Floats, Indices, Seed, as_count, check_choice, frozen
 from fdawidgets.core.frames import table
+from fdawidgets.core.messages import InputError
 from fdawidgets.core.progress import tracked
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 MAX_SUBSET_SIZE = 100
 _DEFAULT_SUBSET_SIZE = 10
 _BATCH_VALUES = 250_000
+_MOST_WORK = 6e10  # steps of arithmetic: about a minute
 # Subsets that span the same space tie, and rounding must not be what ranks them.
 _SCORE_DECIMALS = 11
 
@@ -277,7 +279,14 @@ def generate_projections(
     if subset_size is None:
         subset_size = min(_DEFAULT_SUBSET_SIZE, space.rank, space.target.n // 3, plan.size)
     subset_size = as_count(subset_size, "subset_size", 1, min(sample.spare - 1, plan.size, MAX_SUBSET_SIZE))
-    return _run(space, *plan.draw(as_count(subsets, "subsets", 1), subset_size))
+    pool, members = plan.draw(as_count(subsets, "subsets", 1), subset_size)
+    most = int(_MOST_WORK / (subset_size * space.rank * (subset_size + basis.size / 10)))
+    if len(members) > most:
+        raise InputError(
+            "This search would take minutes. Use at most {most} subsets, smaller subsets or a smaller basis.",
+            most=most,
+        )
+    return _run(space, pool, members)
 
 
 def _run(space: SearchSpace, pool: Pool, members: Indices) -> Iterator[ProjectionSearch]:
