@@ -72,9 +72,11 @@ class Page:
         self, block: range, header: bool | None, *, spaced: bool
     ) -> tuple[int | None, Indices]:
         """Return the row of a block's header, and its other rows without comments and stray lines."""
-        top, start = find_header(
-            self.cells[block.start : block.stop], self.comments[block.start : block.stop]
+        head = slice(
+            block.start,
+            min(block.start + int(self.counts[block.start :].astype(bool).argmax()) + 500, block.stop),
         )
+        top, start = find_header(self.cells[head], self.comments[head])
         top = None if top is None else block.start + top
         if header is False and top is not None:
             top, start = None, start - bool(self.counts[top])
@@ -82,7 +84,7 @@ class Page:
         rows = rows[~self.comments[rows]]
         if top is not None:
             heading = self.cells[top]
-            alike = rows[(self.cells[rows].kinds == heading.kinds).all(axis=1)]
+            alike = rows[(self.cells.kinds[rows] == heading.kinds).all(axis=1)]
             for column in range(min(3, len(heading))):
                 alike = alike[heading.all_texts[self.cells.codes[alike, column]] == heading.texts()[column]]
             rows = np.setdiff1d(
@@ -153,19 +155,18 @@ class Page:
             return True
         if (numeric or between) and _restarts(cells[table[:_SAMPLE]], cells[piece[int(numeric)]]):
             return True
+        old, new = cells[table[-_SAMPLE:]], cells[piece[:_SAMPLE]]
+        was, now = np.array([old.valued.any(axis=0), new.valued.any(axis=0)])
+        clash = (was != now) & (np.vstack([old.kinds, new.kinds]) == TEXT).any(axis=0)
         if min(len(table), len(piece)) < 3 or worded or numeric:
-            return False
-        (old, old_text), (new, new_text) = (
-            _shape(cells[rows]) for rows in (table[-_SAMPLE:], piece[:_SAMPLE])
-        )
-        widths = sorted([old.sum(), new.sum()])
-        return bool((old & new_text).any() or (new & old_text).any() or 2 * widths[0] <= widths[1])
+            return bool(between and clash[0] and len(table) > 2)
+        return bool(clash.any() or 2 * min(was.sum(), now.sum()) <= max(was.sum(), now.sum()))
 
     def _trimmed(self, rows: Indices, *, spaced: bool) -> Indices:
         """Drop the last rows while they are mostly empty or text, and do not carry on the first column."""
-        valued = valued_columns(self.cells[rows])
-        spacing = np.median(np.abs(np.diff(self.lines[rows]))) if len(rows) > 1 else 1
-        fits = (self.cells[rows][:, valued].kinds % TEXT != BLANK).sum(axis=1)
+        valued = valued_columns(self.cells[rows[self.counts[rows] > 0][-200:]])
+        spacing = np.abs(np.diff(self.lines[rows])).min(initial=2)
+        fits = (self.cells.kinds[rows[-_MOST_SEAMS:]][:, valued] % TEXT != BLANK).sum(axis=1)
         usual = fits > np.median(fits) / 2
         end = len(rows) - int(usual[::-1].argmax())
         keys, first = (
@@ -184,10 +185,6 @@ class Page:
                 break
             end += 1
         return rows[:end]
-
-
-def _shape(cells: Cells) -> tuple[Mask, Mask]:
-    return np.asarray(cells.valued.any(axis=0)), (cells.kinds == TEXT).all(axis=0)
 
 
 def _restarts(table: Cells, row: Cells) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -25,15 +25,16 @@ POINT, COMMA, DOUBTFUL, FLAGGED = 1, 2, 4, 8
 
 _MARKS = {".": POINT, ",": COMMA}
 _NUMBER = re.compile(
-    r"(?P<number>[-+−–]?(?:(?=[.,]?\d)(?P<whole>\d*)(?:(?P<mark>[.,])(?P<part>\d*))?(?P<power>[eE][-+−]?\d+)?"
-    r"|\d{1,3}(?P<gap>[.,\s'’])(?:\d{2,3}(?P=gap))*\d{3}(?:(?!(?P=gap))(?P<late_mark>[.,])\d*)?))"
+    r"(?P<number>[-+−–]?(?:(?=[.,]?\d)(?P<whole>\d*)(?:(?P<mark>[.,．])(?P<part>\d*))?"
+    r"(?P<power>[eE][-+−]?\d+)?|\d{1,3}(?P<gap>[.,\s'’])(?:\d{2,3}(?P=gap))*\d{3}"
+    r"(?:(?!(?P=gap))(?P<late_mark>[.,])\d*)?))"
     r"(?P<flag> ?[*#+†]+| [bdeprsu]{1,3}| ?[(\[][bepr][)\]])?"
 )
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?(N/[AD]|[A-Z/1]{3,}[!?])")
 _SYMBOLS = re.compile(r"[-*.…_/–—]+|#{3,}|:( ?[a-z]{1,3})?")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00\u200b\ufeff]")
 _ANY_DIGIT = bytes.maketrans(b"0123456789", b"1" * 10)
-_PLAIN = str.maketrans(",−–", ".--")
+_PLAIN = str.maketrans(",．−–", "..--")
 
 
 @dataclass(frozen=True)
@@ -57,15 +58,15 @@ class Cells:
 
     @property
     def numbers(self) -> Floats:
-        return self.all_numbers[self.codes]
+        return self.all_numbers.take(self.codes)
 
-    @property
+    @cached_property
     def kinds(self) -> NDArray[np.int8]:
-        return self.all_kinds[self.codes]
+        return self.all_kinds.take(self.codes)
 
     @property
     def forms(self) -> NDArray[np.int8]:
-        return self.all_forms[self.codes]
+        return self.all_forms.take(self.codes)
 
     @property
     def valued(self) -> Mask:
@@ -97,7 +98,7 @@ def parse(items: NDArray[Any] | Sequence[Any]) -> Cells:
     texts = list(map(str.strip if simple else _tidy, texts))
     shape_of, shapes = pd.factorize(np.array(_shape("\0".join(texts)).split("\0"), dtype=object))
     judged = [_judge(shape) for shape in shapes]
-    kinds, forms, plain = np.array([verdict[:3] for verdict in judged], np.int8)[shape_of].T.copy()
+    kinds, forms, plain = np.array([verdict[:3] for verdict in judged], np.int8).T.take(shape_of, axis=1)
     cells, numbers = np.array(texts, dtype=object), np.full(len(texts), np.nan)
     spelled = cells[plain > 0]
     if (forms[plain > 0] & COMMA).any():
@@ -110,9 +111,8 @@ def parse(items: NDArray[Any] | Sequence[Any]) -> Cells:
     kinds[np.isinf(numbers)], numbers[np.isinf(numbers)] = TEXT, np.nan
     if not worded:
         forms[1:][[not isinstance(item, str) for item in distinct]] = 0
-    codes = (places + 1).astype(np.int32)
-    codes[kinds[codes] == BLANK] = 0
-    return Cells(codes, cells.astype(np.dtypes.StringDType()), numbers, kinds, forms)
+    codes = (np.arange(len(texts), dtype=np.int32) * (kinds != BLANK)).take(places + 1)
+    return Cells(codes, np.array(texts, np.dtypes.StringDType()), numbers, kinds, forms)
 
 
 def is_value(cell: Any) -> bool:

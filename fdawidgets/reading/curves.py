@@ -154,8 +154,8 @@ def _wide_layout(
         return "columns"
     # Beside a column of years, the parts of a year make a curve for each.
     yearly = is_years(places) and not argument.says(ARGUMENT)
-    if yearly and grid and len(grid.columns) in _PARTS_OF_A_YEAR and not says(grid.prefix, CURVE):
-        return "rows" if grid.prefix in ("", "m", "d", "w") or says(grid.prefix, CALENDAR) else None
+    if yearly and grid and len(grid.columns) in _PARTS_OF_A_YEAR and grid.prefix in ("", "m", "d", "w"):
+        return "rows"
     if table.header is None:
         if yearly and len(table.columns) > 12:
             return "rows" if len(table.columns) - 1 in _PARTS_OF_A_YEAR else None

@@ -34,7 +34,8 @@ def find_header(cells: Cells, comments: Mask) -> tuple[int | None, int]:
     start = int(clean.argmax()) if clean.any() else int(np.flatnonzero(counts)[-1])
 
     above = [row for row in range(max(start - _NEAREST, 0), start) if names_columns(cells[row], valued)]
-    if not any(not counts[row] for row in above if row >= start - 2):
+    worded = [row for row in above if row >= start - 2 and not counts[row]]
+    if all(valued.sum() > 2 and len(set(cells[row, valued].texts())) == 1 for row in worded):
         # The grid may also follow shorter lines of settings, or a row that numbers the readings.
         for row in reversed(range(start, min(start + _NEAREST, len(cells) - 1))):
             follows = row > start and counts[row] >= 3 and is_monotone(cells[row].numbers)
@@ -93,7 +94,7 @@ def _has_heading(row: Cells) -> bool:
 
 
 def _is_units(row: Cells, above: Cells, valued: Mask) -> bool:
-    texts = [text for text in row.texts() if text]
+    texts = [text.removeprefix("# ") for text in row.texts() if text]
     if row.valued.any():
         return False
     if _has_heading(row):

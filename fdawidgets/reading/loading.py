@@ -16,7 +16,7 @@ from fdawidgets.datasets.limits import MAX_POINTS, check_cells
 from fdawidgets.datasets.notices import overridable
 from fdawidgets.reading import sources
 from fdawidgets.reading.blocks import Page
-from fdawidgets.reading.cells import NUMBER, TEXT, Cells, decimal_mark, is_value, parse
+from fdawidgets.reading.cells import MOMENT, NUMBER, TEXT, Cells, decimal_mark, is_value, parse
 from fdawidgets.reading.headers import is_units_row
 from fdawidgets.reading.patterns import is_counting, is_monotone, is_whole
 from fdawidgets.reading.problems import AmbiguousInputError, listing, pick, quoted
@@ -80,24 +80,27 @@ def read_table(
         notes, kept = page.cells[body[0]].texts(), [top, body[0]]
         kept, body = kept if any(map(is_unit, notes)) or not "".join(notes).strip("-") else [top], body[1:]
     if separator == sources.SPACES or 2 * page.cells[body, 0].valued.sum() > len(body):
-        body = body[(page.counts[body] > 0) | (page.cells[body].kinds != TEXT).all(axis=1)]
+        kinds = page.cells.kinds[body]  # Remarks among the rows have words and no number.
+        body = body[(kinds == NUMBER).any(axis=1) | (kinds[:, 0] == MOMENT) | (kinds != TEXT).all(axis=1)]
     if not len(body):
         raise InputError("The table has a header but no data.")
     heading = _aligned_header(page, top, body, separator)
-    if len(outside := _left_out(page, np.r_[[] if heading is None else kept, body].astype(int))):
+    aligned = top is None or heading is not None
+    if len(outside := _left_out(page, np.r_[kept * aligned, body].astype(int), titled=aligned)):
         notice = _("Rows left out as no part of the table: {rows}.", rows=listing(page.lines[outside]))
         notices.append(overridable(notice, ["table"], tables) if len(tables) > 1 else notice)
 
-    used = np.asarray(page.cells.codes[body].any(axis=0))
+    codes = page.cells.codes[body].T
+    used = np.asarray(codes.any(axis=1))
     if heading is not None:
         used |= heading.codes != 0
     else:  # An empty column inside a curve is a gap, which keeps its place.
         used = np.maximum.accumulate(used) & np.maximum.accumulate(used[::-1])[::-1]
-    cells = page.cells[body][:, used]
+    cells = replace(page.cells, codes=np.ascontiguousarray(codes)[used].T)
     asked["decimal"] = mark = decimal or decimal_mark(cells, separator, heading)
     cells = cells.with_decimal(mark)
     return Table(
-        list(replace(cells, codes=cells.codes.T.copy())),
+        list(replace(cells, codes=cells.codes.T)),
         page.lines[body],
         None if heading is None else replace(cells, codes=heading.codes[used]),
         Origin(sources.file_name(source), given, asked),
@@ -125,13 +128,13 @@ def _choose_table(page: Page, wanted: Name | None) -> str:
     return rivals[0]
 
 
-def _left_out(page: Page, kept: Indices) -> Indices:
-    """Return the rows to report. Comments, and a title of a line or two, go without saying."""
-    outside = ~page.comments
+def _left_out(page: Page, kept: Indices, *, titled: bool) -> Indices:
+    """Return the rows to report. Comments on top, and a title of a line or two, go without saying."""
+    outside, top = ~page.comments | page.cells.valued.any(axis=1), kept.min()
     outside[kept] = False
-    if outside[: kept.min()].sum() <= 2 and not page.counts[: kept.min()].any():
-        outside[: kept.min()] = False
-    return np.flatnonzero(outside | (page.comments & (np.arange(len(outside)) > kept.min())))
+    if titled and (~page.comments[:top]).sum() <= 2 and not page.counts[:top].any():
+        outside[:top] = False
+    return np.flatnonzero(outside)
 
 
 def _check_rows(count: int, for_points: bool) -> None:
@@ -180,13 +183,14 @@ def _collect(rows: sources.Rows, for_points: bool, separator: str | None) -> Pag
         check_cells(kept * width)
         codes = np.zeros((len(used), width), np.int32)
         codes[opens.cumsum() - 1, column] = cells.codes[filled] + known
-        parts.append((seen + used + 1, lengths[used], codes, *list(vars(cells).values())[1:]))
+        pools = cells.all_texts, cells.all_numbers, cells.all_kinds, cells.all_forms
+        parts.append((seen + used + 1, lengths[used], codes, *pools))
         seen, known = seen + len(lengths), known + len(cells.all_texts)
     if not kept:
         raise InputError("The file is empty.")
-    numbers, sizes, blocks, *pools = zip(*parts, strict=True)
+    numbers, sizes, blocks, *joined = zip(*parts, strict=True)
     padded = np.concatenate([np.pad(block, ((0, 0), (0, width - block.shape[1]))) for block in blocks])
-    return Page(Cells(padded, *map(np.concatenate, pools)), np.concatenate(numbers), np.concatenate(sizes))
+    return Page(Cells(padded, *map(np.concatenate, joined)), np.concatenate(numbers), np.concatenate(sizes))
 
 
 def _aligned_header(page: Page, top: int | None, rows: Indices, separator: str | None) -> Cells | None:

@@ -1,6 +1,6 @@
 """Curves in long form: one row for each curve and point."""
 
-from itertools import chain, combinations
+from itertools import chain, combinations, compress
 
 import numpy as np
 import pandas as pd
@@ -64,6 +64,8 @@ def read_long(request: Request) -> CurveData:
 
     values, grid = _gathered(request, owners, argument, value)
     _check_spelling(owners.names, values)
+    if single := list(compress(owners.names, np.isfinite(values).sum(axis=1) == 1)):
+        request.tell(_("Curves with a single value: {names}.", names=quoted(single)))
     request.leave_columns([column for column in free if column is not value], "value")
     keys = names_of(owners.columns)
     request.understood |= {

@@ -26,5 +26,6 @@ def is_years(numbers: Floats) -> bool:
 def looks_designed(numbers: Floats) -> bool:
     """Tell places that are evenly spaced, or in order and whole."""
     steps = np.diff(numbers[np.isfinite(numbers)])
-    even = len(steps) > 1 and np.allclose(steps, steps.mean(), rtol=0.02, atol=0)
-    return is_monotone(numbers) and (even or is_whole(numbers))
+    return is_monotone(numbers) and (
+        is_whole(numbers) or (len(steps) > 1 and np.allclose(steps, steps.mean(), 0.02, 0))
+    )

@@ -13,7 +13,7 @@ from fdawidgets.core.dates import counted_from, start_of
 from fdawidgets.core.messages import InputError, Message, _
 from fdawidgets.datasets.containers import Origin
 from fdawidgets.datasets.notices import overridable
-from fdawidgets.reading.cells import BLANK, FLAGGED, GAP, MOMENT, NUMBER, Mask, parse
+from fdawidgets.reading.cells import BLANK, GAP, MOMENT, NUMBER, Mask, parse
 from fdawidgets.reading.dates import place_dates, place_moments, place_months, spell_date_codes
 from fdawidgets.reading.missing import are_rare, find_codes
 from fdawidgets.reading.problems import AmbiguousInputError, brief, listing, quoted
@@ -41,7 +41,8 @@ class Request:
         return next(iter(self.columns(keyword)), None)
 
     def tell(self, message: Message, *keywords: str, choices: Sequence[Any] = ()) -> None:
-        self.notices.append(overridable(message, keywords, choices) if keywords else message)
+        if message not in self.notices:
+            self.notices.append(overridable(message, keywords, choices) if keywords else message)
 
     def leave_rows(self, rows: Any) -> None:
         if len(rows):
@@ -75,7 +76,7 @@ class Request:
         try:
             yield
         except InputError as error:
-            empty = [column.name for column in columns if column.kind == BLANK]
+            empty = [column.name for column in columns if column.kind == BLANK and column.heading]
             if empty and len(columns) < 9:
                 told = _(
                     "These columns are empty: {names}. {cause}", names=quoted(empty), cause=error.message
@@ -142,7 +143,7 @@ class Request:
 
     def _take_as_gaps(self, columns: Sequence[Column], strays: Mask, numbers: Floats, rows: Any) -> None:
         """Report the cells that are no plain numbers, or refuse them if they are not rare."""
-        flags = [(column, column.cells.forms & FLAGGED > 0) for column in columns if column.typed is None]
+        flags = [(column, column.flagged) for column in columns if column.typed is None]
         if flagged := [
             text for c, at in flags if at.any() for text in c.texts(at & (c.cells.kinds == NUMBER))
         ]:
@@ -186,7 +187,7 @@ def _strays(column: Column, kind: int) -> Mask:
             else ~np.isnat(column.typed) & (kind == NUMBER)
         )
     kinds = column.cells.kinds
-    return (kinds != kind) & ((kinds > GAP) | (column.cells.forms & FLAGGED > 0))
+    return (kinds != kind) & ((kinds > GAP) | column.flagged)
 
 
 def _spread(places: Floats, known: Mask) -> Floats:

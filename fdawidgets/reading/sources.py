@@ -27,7 +27,7 @@ SPACES = " "
 ENCODINGS = ("utf-8", "utf-16-le", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gbk")
 # Commas and spaces also occur inside cells, so the other separators count for more.
 _SEPARATOR_WEIGHTS = {"\t": 3, ";": 3, "|": 3, ",": 1, SPACES: 1}
-_SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?: [(\[][^()\[\]]*[)\]]| \d\d?:\d\d\S*)?)')
+_SPACED_CELL = re.compile(r'"([^"]*)"|(\d+[-/.]\w+[-/.]\d+ \d\d?:\d\d\S*|\S+(?: [(\[][^()\[\]]*[)\]])?)')
 _SAMPLE_ROWS, _CHUNK, _SHEET_ROWS = 200, 500_000, 2**20
 
 
@@ -85,9 +85,11 @@ def split_text(text: str) -> tuple[Rows, str]:
     text = text.replace("\0", "")  # pandas takes texts for equal that agree up to a NUL.
     head, tail = text[:_CHUNK].splitlines(), text[_CHUNK:][-50_000:].splitlines()
     sample = head[:_SAMPLE_ROWS] + (tail or head[_SAMPLE_ROWS:])[-_SAMPLE_ROWS:]
+    starts = [line[:1000] for line in sample]
+    step = 1 + sum(map(len, starts)) // 40_000
 
     def score(separator: str) -> int:
-        rows = (row for line in sample for row in _split([line[:1000]], separator, []))
+        rows = (row for line in starts[::step] for row in _split([line], separator, []))
         found = sum(len(cell.strip()) for row in rows if len(row) > 1 for cell in row if is_value(cell))
         return found * _SEPARATOR_WEIGHTS[separator]
 
@@ -119,6 +121,8 @@ def _split_at_spaces(line: str, width: int, stops: tuple[int, ...]) -> list[str]
     cells = [enclosed or bare for enclosed, bare in _SPACED_CELL.findall(line)] if joined else line.split()
     if len(cells) > width and len(aligned := re.split(r"\s{2,}", line.strip())) == width:
         return aligned
+    if len(cells) == width + 1 and {"date", "time"} <= {cell.lower() for cell in cells}:
+        return [cell for cell in cells if cell.lower() != "time"]  # Below, the time has joined its date.
     if (
         len(cells) < width
         and "  " in line

@@ -15,7 +15,18 @@ from numpy.typing import NDArray
 from fdawidgets.core.checks import Floats, Indices
 from fdawidgets.core.messages import _
 from fdawidgets.datasets.containers import Origin
-from fdawidgets.reading.cells import BLANK, MOMENT, NUMBER, TEXT, Cells, decimal_mark, is_value, parse
+from fdawidgets.reading.cells import (
+    BLANK,
+    FLAGGED,
+    MOMENT,
+    NUMBER,
+    TEXT,
+    Cells,
+    Mask,
+    decimal_mark,
+    is_value,
+    parse,
+)
 from fdawidgets.reading.dates import CLOCK, place_months
 from fdawidgets.reading.patterns import is_counting, is_monotone, is_whole
 from fdawidgets.reading.problems import listing, pick, quoted
@@ -85,6 +96,10 @@ class Column:
             return places, texts
         empty = texts.index("")
         return np.where(places == empty, -1, places - (places > empty)), texts[:empty] + texts[empty + 1 :]
+
+    @cached_property
+    def flagged(self) -> Mask:
+        return self.cells.forms & FLAGGED > 0
 
     @cached_property
     def count(self) -> int:

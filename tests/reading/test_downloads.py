@@ -206,6 +206,26 @@ CURVES = {
         ),
         GROWTH,
     ),
+    "one label over all readings, and their times under it": (
+        lines(
+            ["Well", "Content", *["Raw Data (600)"] * 12],
+            ["", "Time [min]", *range(0, 120, 10)],
+            *beside([[well, "X"] for well in WELLS], GROWTH),
+        ),
+        GROWTH,
+    ),
+    "a plate of results below the readings": (
+        lines(
+            ["Time", *WELLS],
+            *KINETIC,
+            "",
+            "Results",
+            ["", 1, 2],
+            ["A", 1.2, 1.3, "Max V"],
+            ["", 0.9, 0.8, "R2"],
+        ),
+        GROWTH,
+    ),
     "cycles beside the times": (
         lines(["Cycle Nr.", "Time [s]", *WELLS], *beside([[at + 1, 600 * at] for at in range(12)], GROWTH.T)),
         GROWTH,
@@ -273,6 +293,9 @@ POINTS = {
     "a decimal point above decimal commas": lines(
         "Version;1.5", "", "nm;A", *([x, f"{y:.3f}".replace(".", ",")] for x, y in PAIRS), sep=";"
     ),
+    "a date and a time between spaces": lines("date time level", *beside(STAMPS, Y[:, None]), sep=" "),
+    "units in a second comment": lines("#MM level", "#min m/s", *PAIRS, sep=" "),
+    "dates among the settings": lines("Title,Rate", "Unit,%", "Released,17-01-2024", "Notes,", *PAIRS),
     "a count above": lines("12", *PAIRS, sep=" "),
     "a logger's four lines of header": lines(
         '"TOA5","Mast","CR1000","1234","Std.32"',
