@@ -7,6 +7,7 @@ from fdawidgets.core.messages import InputError, set_language
 
 if TYPE_CHECKING:
     from fdawidgets.datasets import read_curves, read_points
+    from fdawidgets.export.plotting import plot
     from fdawidgets.widgets.component_explorer.view import ComponentExplorer
     from fdawidgets.widgets.curve_smoother.view import CurveSmoother
     from fdawidgets.widgets.knot_stepper.view import KnotStepper
@@ -23,6 +24,7 @@ __all__ = [
     "ProjectionSelector",
     "RegressionExplorer",
     "SphereSampler",
+    "plot",
     "read_curves",
     "read_points",
     "set_language",
@@ -36,6 +38,7 @@ _HOMES = {
     "ProjectionSelector": "widgets.projection_selector.view",
     "RegressionExplorer": "widgets.regression_explorer.view",
     "SphereSampler": "widgets.sphere_sampler.view",
+    "plot": "export.plotting",
     "read_curves": "datasets",
     "read_points": "datasets",
 }

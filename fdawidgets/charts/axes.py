@@ -25,6 +25,7 @@ class Axis:
         self.start: np.datetime64 | None = None
         self.most_steps = 5 if upright else 6  # between ticks; a low chart has room for fewer
         self.ends, self.whole = (0.0, 1.0), False
+        self.plain = False  # whether the ticks are round numbers, written as they are
         self.ticks: dict[float, str] = {}
         self._held: tuple[tuple[object, ...], Floats] | None = None
 
@@ -87,7 +88,7 @@ class Axis:
             low, high = math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
         low, high = low - pad * (high - low), high + pad * (high - low)
         self.fix(low, high, self._round_ticks(low, high, step))
-        self.whole = whole
+        self.whole, self.plain = whole, not self.log and self.start is None
 
     def hold(
         self, key: object, extent: Callable[[], Iterable[ArrayLike]], *values: ArrayLike, **options: Any
@@ -106,7 +107,8 @@ class Axis:
 
     def fix(self, low: float, high: float, ticks: Mapping[float, str]) -> None:
         """Set the limits and labelled ticks outright, as placed values."""
-        self.ends, self.ticks, self.whole = (float(low), float(high)), dict(ticks), False
+        self.ends, self.ticks = (float(low), float(high)), dict(ticks)
+        self.whole = self.plain = False
 
     def _extent(self, values: Iterable[ArrayLike]) -> Floats:
         flat = np.concatenate([np.empty(0), *(np.asarray(part, dtype=float).ravel() for part in values)])

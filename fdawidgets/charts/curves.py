@@ -7,7 +7,7 @@ import numpy as np
 from fdawidgets import compute
 from fdawidgets.charts import numbers
 from fdawidgets.charts.drawing import Drawing
-from fdawidgets.charts.series import MOST_CURVES, MOST_POINTS_A_CURVE, joined_where, thinned
+from fdawidgets.charts.series import MOST_CURVES, MOST_POINTS_A_CURVE, Line, joined_where, thinned
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 
@@ -22,6 +22,27 @@ def plot_points(basis: compute.Basis, most: int = 500) -> Floats:
         ends = np.add.outer(np.arange(basis.size), [0.001, 0.999]).ravel()
         return basis.domain[0] + ends * basis.length / basis.size
     return np.linspace(*basis.domain, min(max(_POINTS_A_FUNCTION * basis.size, 120), most))
+
+
+def over_domain(basis: compute.Basis, y_label: str) -> Drawing:
+    """Return a drawing whose x axis is the domain of `basis`."""
+    drawing = Drawing("", "t", y_label)
+    drawing.x.start = basis.start
+    drawing.x.cover(basis.domain, pad=0.02)
+    return drawing
+
+
+def draw_rows(drawing: Drawing, line: Line, grid: Floats, values: Floats, total: int) -> None:
+    """Join each row's measurements across its gaps. The rows are some or all of `total`, thinned alike."""
+    rows = values[thinned(len(values), max(1, round(MOST_CURVES * len(values) / max(total, 1))))]
+    line.set(*joined_where(~np.isnan(rows), grid, rows))
+    _note_thinning(drawing, total)
+
+
+def _note_thinning(drawing: Drawing, total: int) -> None:
+    if total > MOST_CURVES:
+        count = numbers.count(total)
+        drawing.note = _("Thinned: {shown} of {count} curves drawn.", shown=MOST_CURVES, count=count)
 
 
 def simplified(t: Floats, rows: Floats) -> tuple[Floats, Floats]:
@@ -57,10 +78,5 @@ class Cloud:
             names = names or curves.names
             shown = [str(names[row]) for row in self.rows if names]
             self.line.set(*simplified(t, self._values), shown or None)
-        if len(self.rows) < len(curves):
-            self._drawing.note = _(
-                "Thinned: {shown} of {count} curves drawn.",
-                shown=len(self.rows),
-                count=numbers.count(len(curves)),
-            )
+        _note_thinning(self._drawing, len(curves))
         return self._values

@@ -15,6 +15,7 @@ from fdawidgets.core.messages import _
 
 if TYPE_CHECKING:
     from fdawidgets.compute import Regression
+    from fdawidgets.compute.solver import GcvCurve
     from fdawidgets.compute.splines.curve import FittedCurve
 
 CURVE_POINTS = 300
@@ -98,18 +99,20 @@ class GcvPicture:
         self.best = drawing.line("guide", _("lowest GCV"))
         self.present = drawing.markers("chosen", _("present λ"))
 
+    def draw_curve(self, curve: GcvCurve, most_rise: float = MOST_RISE) -> None:
+        drawing, finite = self._drawing, curve.gcv[np.isfinite(curve.gcv)]
+        lowest = finite.min() if len(finite) else 0.0
+        drawing.x.cover(_whole_decades(curve), pad=0.02)
+        drawing.y.cover(np.minimum(finite, most_rise * lowest or np.inf), snap=True)
+        gcv = np.where(np.isinf(curve.gcv), np.nan, np.minimum(curve.gcv, drawing.y.value_at(2)))
+        self.curve.set(10**curve.log_lams, gcv)
+        self.best.vertical(curve.best_lam)
+
     def draw(self, fit: Any, most_rise: float = MOST_RISE) -> None:
         """`fit` is anything with `.gcv_curve`, `.lam`, `.gcv` and `.df`."""
         drawing, curve = self._drawing, fit.gcv_curve
-        finite = curve.gcv[np.isfinite(curve.gcv)]
-        lowest = finite.min() if len(finite) else 0.0
-        low, high = lam_range(fit)
-        drawing.x.cover(low, high, pad=0.02)
-        drawing.y.cover(np.minimum(finite, most_rise * lowest or np.inf), snap=True)
-        bottom, top = drawing.y.limits
-        gcv = np.where(np.isinf(curve.gcv), np.nan, np.minimum(curve.gcv, 2 * top - bottom))
-        self.curve.set(10**curve.log_lams, gcv)
-        self.best.vertical(curve.best_lam)
+        self.draw_curve(curve, most_rise)
+        (low, high), (bottom, top) = lam_range(fit), drawing.y.limits
         self.present.set(np.clip(fit.lam, low, high), np.clip(fit.gcv, bottom, top))
         if fit.gcv > top:
             drawing.note = _("The present GCV is above the chart.")
@@ -125,5 +128,8 @@ class GcvPicture:
 
 
 def lam_range(fit: Any) -> tuple[float, float]:
-    log_lams = fit.gcv_curve.log_lams
-    return 10.0 ** math.floor(log_lams[0]), 10.0 ** math.ceil(log_lams[-1])
+    return _whole_decades(fit.gcv_curve)
+
+
+def _whole_decades(curve: GcvCurve) -> tuple[float, float]:
+    return 10.0 ** math.floor(curve.log_lams[0]), 10.0 ** math.ceil(curve.log_lams[-1])

@@ -27,6 +27,8 @@ LOOKS: dict[Role, Look] = {
     "validated": Look("#1fa8bd", "dashed", 2.6),
     "guide": Look("#333333", "dotted", 1.4),
 }
+# For groups or curves that differ only in name.
+CONTRASTING_ROLES: tuple[Role, ...] = ("fit", "chosen", "truth", "averaged", "baseline", "validated")
 # Pixels on and off, for strokes with round ends.
 DASHES: dict[Dash, tuple[float, ...]] = {
     "solid": (),

@@ -7,6 +7,7 @@ import math
 import re
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PANEL_INCHES = 5.6, 3.5
-_POINTS_A_PIXEL = 0.75
+_POINTS_A_PIXEL, _SCREEN_DPI = 0.75, 96
 _FONT = FONT_PIXELS * _POINTS_A_PIXEL
 _LETTER_PIXELS = 6.9
 _INK, _SOFT, _RULE, _GRID = "#222222", "#555555", "#858c96", "#e8e9eb"
@@ -46,6 +47,8 @@ def figure_of(drawings: Sequence[Drawing], figure: Figure | None = None) -> Figu
     plots = [(drawing, figure.add_subplot(rows, columns, place)) for place, drawing in enumerate(drawings, 1)]
     for drawing, axes in plots:
         draw(drawing, axes)
+    # A notebook shows a figure that pyplot does not know only if it can give its own picture.
+    vars(figure)["_repr_png_"] = partial(file_of, figure, "png", dpi=_SCREEN_DPI)
     return figure
 
 
@@ -62,12 +65,16 @@ def file_of(figure: Figure, kind: Literal["png", "svg"], *, dpi: int = 200) -> b
 
 def draw(drawing: Drawing, axes: Axes) -> None:
     """Draw on `axes`, in the data's units, so that more can be added."""
-    width, height = (96 * dots / axes.figure.dpi for dots in (axes.bbox.width, axes.bbox.height))
+    width, height = (_SCREEN_DPI * dots / axes.figure.dpi for dots in (axes.bbox.width, axes.bbox.height))
+    limits = np.array([drawing.x.limits, drawing.y.limits])
+    if axes.has_data():
+        both = np.hstack([limits, [axes.get_xlim(), axes.get_ylim()]])
+        limits = np.column_stack([both.min(axis=1), both.max(axis=1)])
     for name, axis in (("x", drawing.x), ("y", drawing.y)):
         _lay_out(axes, name, axis, width if name == "x" else height)
     for order, series in enumerate(drawing.visible_series()):
         _draw_series(axes, series, 2 + order / 100)
-    axes.set(xlim=drawing.x.limits, ylim=drawing.y.limits)
+    axes.set(xlim=limits[0], ylim=limits[1])
     axes.spines[["top", "right", "left"]].set_visible(False)
     axes.spines["bottom"].set_color(_RULE)
     axes.tick_params(color=_RULE, labelcolor=_SOFT, labelsize=_FONT - 0.5)
@@ -79,7 +86,7 @@ def draw(drawing: Drawing, axes: Axes) -> None:
         axes.set_axis_off()
         width = height = min(width, height)
     title = _without_hint(drawing.title)
-    if title:
+    if title and not axes.get_title() and not axes.get_title("left"):
         title = _wrapped(title, max(width, 260) * 0.82)
         axes.set_title(title, loc="left", fontsize=_FONT + 1, fontweight="bold", color=_INK, **_PLAIN)
     _write_labels(drawing, axes, (0.95 * width, 0.9 * height))
@@ -96,13 +103,20 @@ def _wrapped(text: str, pixels: float) -> str:
 
 
 def _lay_out(axes: Axes, name: str, axis: Axis, pixels: float) -> None:
+    from matplotlib.ticker import MaxNLocator
+
     if axis.log:
         axes.set(**{f"{name}scale": "log"})
     own = axes.xaxis if name == "x" else axes.yaxis
-    places = [10.0**tick if axis.log else tick for tick in axis.ticks]
-    own.set_ticks(places, labels=[localize(label) for label in axis.ticks.values()], **_PLAIN)
+    if axis.plain:
+        # Left to matplotlib, the ticks follow any limits that the user sets.
+        own.set_major_locator(MaxNLocator(axis.most_steps + 1, steps=[1, 2, 5, 10], integer=axis.whole))
+    else:
+        places = [10.0**tick if axis.log else tick for tick in axis.ticks]
+        own.set_ticks(places, labels=[localize(label) for label in axis.ticks.values()], **_PLAIN)
     own.set_ticks([], minor=True)
-    own.set_label_text(_wrapped(axis.label, pixels), fontsize=_FONT, color=_INK, **_PLAIN)
+    if not own.get_label_text():
+        own.set_label_text(_wrapped(axis.label, pixels), fontsize=_FONT, color=_INK, **_PLAIN)
 
 
 def _draw_series(axes: Axes, series: Series, order: float) -> None:
