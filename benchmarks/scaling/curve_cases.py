@@ -52,6 +52,13 @@ USUAL = [
         lambda size: (size, *measured(200, 500)[:2]),
         lambda size, values, grid: compute.smooth(values, grid, BSplineBasis(size, DOMAIN)),
     ),
+    Case(
+        "`smooth`, default basis, 85% gaps",
+        200,
+        "curves",
+        partial(measured, length=100, gaps=0.85),
+        lambda values, grid, _y: compute.smooth(values, grid),
+    ),
     Case("Evaluate second derivatives", 200, "curves", smoothed, lambda curves, _y: curves(curves.grid, 2)),
     Case("`fpca`", 200, "curves", smoothed, lambda curves, _y: compute.fpca(curves)),
     Case("`fit_components`", 200, "curves", smoothed, lambda *data: compute.fit_components(*data).r2),
@@ -136,6 +143,13 @@ LARGEST = [
         LONG_CURVES,
         partial(measured, length=1_000, gaps=0.05),
         _smooth(BSplineBasis, 25),
+    ),
+    Case(
+        "`smooth`, default basis, 20% gaps",
+        1_000_000,
+        "curves of 20 points",
+        partial(measured, length=20, gaps=0.2),
+        lambda values, grid, _y: compute.smooth(values, grid),
     ),
     Case(
         "`cross_validate_many`, projections",

@@ -82,7 +82,7 @@ def suitable_size(kind: str, values: Floats, grid: Floats, period: Any, unseen: 
         fitted = np.linalg.solve(design.T @ design + _CLOSE_ENOUGH * np.eye(size), (centred @ design).T)
         errors = centred - fitted.T @ design.T
         squares, room = np.vdot(errors, errors), 1 - size / len(grid)
-        if squares <= _CLOSE_ENOUGH * total:
+        if squares + unseen <= _CLOSE_ENOUGH * total:
             return size
         scores.append((squares + unseen * room) / room**2)
     return sizes[int(np.argmax(_WORTH_GROWING * np.array(scores) <= min(scores)))]

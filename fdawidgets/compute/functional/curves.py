@@ -36,7 +36,7 @@ class Curves:
     __array_ufunc__ = None  # so that an array times curves reaches __rmul__
 
     def __post_init__(self) -> None:
-        coefficients = np.atleast_2d(as_floats(self.coefficients, "coefficients"))
+        coefficients = np.atleast_2d(as_locked(self.coefficients, "coefficients"))
         if coefficients.shape[1:] != (as_basis(self.basis).size,):
             raise InputError(
                 "coefficients has shape {shape}; it needs one column for each of {size} basis functions.",
@@ -157,6 +157,14 @@ class Curves:
                 curves=len(self),
                 count=count,
             )
+
+
+def as_locked(values: Any, name: str, *, gaps: bool = False) -> Floats:
+    """Return `as_floats`, without copying an array that is already locked: it may fill much of the memory."""
+    locked = type(values) is np.ndarray and values.flags.owndata and not values.flags.writeable
+    if locked and values.dtype == float and (~np.isinf(values) if gaps else np.isfinite(values)).all():
+        return np.asarray(values)
+    return as_floats(values, name, gaps=gaps)
 
 
 def picked(count: int, rows: Any) -> Indices:

@@ -11,10 +11,9 @@ from fdawidgets.compute.functional.population import Gaps, Guesser, Population, 
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.progress import tracked
 
-Mask = np.typing.NDArray[np.bool_]
-
-# A gap is short if its points, with one neighbour, carry less than this part of one basis function.
-_SHORT_GAP = 0.6
+SHORT, MIDDLING = 1, 2
+# From one measurement to the next, in basis functions. A curve's own points determine it across a short gap.
+_SHORT_SPAN, _MIDDLING_SPAN = 0.6, 2.5
 _SPARSE_POINTS = 30
 
 
@@ -25,16 +24,20 @@ class Sample:
     """
 
     def __init__(self, values: Floats, grid: Floats, teacher: Sample | None = None) -> None:
-        order = np.argsort(grid, kind="stable")
-        self.values, self.grid = (
-            (values, grid) if (np.diff(grid) >= 0).all() else (values.take(order, axis=1), grid[order])
-        )
-        self.teacher = teacher or self
+        if (grid[1:] < grid[:-1]).any():
+            order = np.argsort(grid, kind="stable")
+            values, grid = values.take(order, axis=1), grid[order]
+        self.values, self.grid = values, grid
+        self._teacher = teacher
         missing = np.isnan(values)
         self.counts = np.full(len(values), len(grid)) - (missing.sum(axis=1) if missing.any() else 0)
         self.holed = self.counts < len(grid)
         # These have too few points for any detail of their own, so they are conditional means throughout.
         self.sparse = self.holed & (self.counts < min(len(self.teacher.grid) / 2, _SPARSE_POINTS))
+
+    @property
+    def teacher(self) -> Sample:
+        return self._teacher or self
 
     @cached_property
     def population(self) -> Population:
@@ -49,8 +52,8 @@ class Sample:
         """The measurements, with a conditional mean in each gap."""
         if not self.holed.any():
             return self.values
-        completed, holed = self.values.copy(), np.flatnonzero(self.holed)
         width = max(4 * len(self.grid), self.population.modes.size**2)
+        completed, holed = self.values.copy(), np.flatnonzero(self.holed)
         for block in tracked(blocks(len(holed), width)):
             rows = holed[block]
             means, dense = self.guesser.means(self.values[rows]), ~self.sparse[rows]
@@ -63,17 +66,21 @@ class Sample:
                 completed[rows[gaps.rows], gaps.columns] = guesses
         return completed
 
-    def bridged(self, design: Design) -> Mask:
-        """Return which values lie in gaps so short that the curve's own points determine this basis."""
-        bridged, holed = np.zeros(self.values.shape, dtype=bool), np.flatnonzero(self.holed & ~self.sparse)
+    def gap_kinds(self, design: Design) -> np.typing.NDArray[np.uint8]:
+        """Return SHORT or MIDDLING for each value in such a gap, as this basis sees it, and 0 for the rest."""
+        kinds, holed = np.zeros(self.values.shape, np.uint8), np.flatnonzero(self.holed & ~self.sparse)
         if not len(holed):
-            return bridged
+            return kinds
         gram = design.grams(np.ones((1, len(self.grid))))[:, :, 0]
         leverages = design.variances(np.linalg.pinv(gram, hermitian=True).astype(float))
         carried = np.concatenate([[0, 0], leverages.cumsum(), [leverages.sum()]])
         middles = (carried[:-1] + carried[1:]) / 2
         for block in blocks(len(holed), 4 * len(self.grid)):
             gaps = Gaps(np.isnan(self.values[holed[block]]))
-            short = middles[gaps.after + 1] - middles[gaps.before + 1] < _SHORT_GAP
-            bridged[holed[block][gaps.rows], gaps.columns] = short
-        return bridged
+            spans = middles[gaps.after + 1] - middles[gaps.before + 1]
+            at_end = (gaps.before < 0) | (gaps.after == len(self.grid))
+            middling = spans < _MIDDLING_SPAN - at_end
+            kinds[holed[block][gaps.rows], gaps.columns] = np.where(
+                spans < _SHORT_SPAN, SHORT, MIDDLING * middling
+            )
+        return kinds

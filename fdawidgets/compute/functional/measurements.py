@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fdawidgets.compute.functional.bases import Basis
-from fdawidgets.compute.functional.curves import as_names
-from fdawidgets.core.checks import Floats, as_floats
+from fdawidgets.compute.functional.curves import as_locked, as_names
+from fdawidgets.core.checks import Floats
 from fdawidgets.core.dates import as_axis
 from fdawidgets.core.messages import InputError
 
@@ -29,7 +29,7 @@ def as_measurements(values: Any, grid: Any, names: Any, usual_grid: Floats | Non
         if any(getattr(dtype, "na_value", None) is not None for dtype in np.atleast_1d(values.dtypes)):
             values = values.astype(object).where(values.notna(), np.nan)
     points = _grid(labels, usual_grid) if grid is None else as_axis(grid, "grid")
-    measured = as_floats(values, "values", gaps=True)
+    measured = as_locked(values, "values", gaps=True)
     if measured.shape in ((len(points),), (len(points), 1)):
         names = () if labels is not None and measured.ndim == 2 and len(names) > 1 else names
         measured = measured.reshape(1, -1)

@@ -17,7 +17,7 @@ from fdawidgets.core.progress import tracked
 _LEAST_SIZE, _MOST_SIZE = 10, 20
 _LEAST_CURVES, _MOST_CURVES, _MOST_VALUES = 400, 1000, 20_000
 _FEW_CURVES = 20
-_MEMORY_CURVES = 30
+_MEMORY_VALUES = 5000
 _MOST_ROUNDS = 12
 _SETTLED = 0.03
 _PRIOR_CURVES = 2.0
@@ -205,7 +205,8 @@ class _Evidence:
         self._design = Design(self.modes, size, grid)
         self.sums, self._column_sums = self._design.sums(values), values.sum(axis=0)
         self._squares = float(np.vdot(values, values))
-        self._some_values = values[evenly(len(values), _MEMORY_CURVES)]
+        self._some = evenly(len(values), 1 + _MEMORY_VALUES // len(grid))
+        self._some_values = values[self._some]
         self.seen = np.logical_not(missing, out=values)  # as numbers, in memory that is no longer needed
         firsts, self._pattern = patterns(missing)
         self.copies = np.bincount(self._pattern).astype(float)
@@ -233,7 +234,7 @@ class _Evidence:
 
     def memory(self, fits: Floats, detail: Floats, noise: float) -> float:
         """Return the correlation of neighbouring residuals, or 0 if it is negative."""
-        rows = evenly(len(fits), _MEMORY_CURVES)
+        rows = self._some
         seen = self.seen[rows]
         residuals = (self._some_values - detail - self._design.curves(fits[rows])) * seen
         squares = residuals**2

@@ -26,13 +26,9 @@ class DataRoughness:
             unit[unit > 1 - 0.5 / cells] -= 1
         self._order = np.argsort(unit)
         self._unit = unit[self._order]
-        self._middles, self._log_stiffness = (
-            (basis.breaks[:-1] + basis.breaks[1:]) / 2,
-            np.log(basis.stiffness),
-        )
         # Cells are narrow where the knots are close.
-        even = np.linspace(0, 1, len(basis.breaks))
-        places = self._unit if self._periodic else np.interp(self._unit, basis.breaks, even)
+        self._breaks, self._log_stiffness = basis.breaks, np.log(basis.stiffness)
+        places = self._unit if self._periodic else self._in_pieces(self._unit)
         self._cells = np.round((places - places[0]) * cells / (np.ptp(places) or 1))
 
     def of(self, rows: Indices) -> float:
@@ -45,7 +41,8 @@ class DataRoughness:
         if self._periodic:
             places = np.concatenate([places[-1:] - 1, places, places[:1] + 1])
         widths = places[1:] - places[:-1]
-        stiffness = np.exp(np.interp(places[1:-1], self._middles, self._log_stiffness))
+        middles = np.arange(len(self._log_stiffness)) + 0.5
+        stiffness = np.exp(np.interp(self._in_pieces(places[1:-1]), middles, self._log_stiffness))
         total = 0.0
         for block in blocks(len(rows), len(self._order)):
             means = self._values[rows[block]].T[columns]
@@ -58,3 +55,6 @@ class DataRoughness:
             bends = slopes[1:] - slopes[:-1]
             total += np.einsum("pc,pc->p", bends, bends) @ (2 * stiffness / (widths[1:] + widths[:-1]))
         return total
+
+    def _in_pieces(self, unit: Floats) -> Floats:
+        return np.interp(unit, self._breaks, np.arange(len(self._breaks)))

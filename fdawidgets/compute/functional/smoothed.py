@@ -13,7 +13,7 @@ from fdawidgets.compute.functional.holes import Sample
 from fdawidgets.compute.functional.measurements import Measurements, as_measurements, placed_in
 from fdawidgets.compute.functional.smoother import Smoother
 from fdawidgets.compute.solver import GcvCurve
-from fdawidgets.core.checks import Floats, Indices, as_lam
+from fdawidgets.core.checks import Floats, Indices, as_lam, frozen
 from fdawidgets.core.dates import counted_from
 
 # A little over the normal 1.96, because the variances are themselves estimates.
@@ -45,7 +45,7 @@ class SmoothedCurves(Curves):
         rows = picked(len(self), self.positions(rows))
         return replace(
             self,
-            coefficients=self.coefficients[rows],
+            coefficients=frozen(self.coefficients[rows]),
             names=self._names_at(rows),
             _rows=rows if self._rows is None else self._rows[rows],
         )
@@ -93,7 +93,9 @@ class SmoothedCurves(Curves):
             np.pad(values, ((0, 0), (0, len(lacking))), constant_values=np.nan) if len(lacking) else values
         )
         sample = Sample(padded, np.append(grid, lacking), teacher)
-        return fitted(Smoother(sample, self.basis), Measurements(values, grid, names), self.lam)
+        return fitted(
+            Smoother(sample, self.basis, self._smoother), Measurements(values, grid, names), self.lam
+        )
 
     def measured(self, row: int | str) -> tuple[Floats, Floats]:
         """Return one curve's own points and its values there, without the gaps."""
@@ -147,6 +149,6 @@ class SmoothedCurves(Curves):
 
 def fitted(smoother: Smoother, given: Measurements, lam: float | None) -> SmoothedCurves:
     lam = smoother.gcv_curve.best_lam if lam is None else as_lam(lam)
-    coefficients = smoother.coefficients(lam)
+    coefficients = frozen(smoother.coefficients(lam))
     df, score = smoother.df_and_gcv(lam).tolist()
     return SmoothedCurves(smoother.basis, coefficients, lam, df, score, smoother, given, names=given.names)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from fdawidgets.compute.functional.bases import Basis, BSplineBasis, IndicatorBasis
 from fdawidgets.compute.functional.design import Design, blocks
-from fdawidgets.compute.functional.holes import Mask, Sample
+from fdawidgets.compute.functional.holes import MIDDLING, SHORT, Sample
 from fdawidgets.compute.functional.roughness import DataRoughness
 from fdawidgets.compute.solver import GcvCurve, RidgeSolver, gcv, scan_gcv
 from fdawidgets.core.checks import Floats, Indices
@@ -25,7 +25,17 @@ _MOST_ROUGHNESS, _SUSPECT = 3, 1.25
 _DECISIVE_GAIN = 2
 _ENOUGH_JUDGES = 16
 _MOST_JUDGED_VALUES = 2_000_000
+_LEAST_TRUST, _FULL_TRUST = 0.01, 0.5
 _TINY = 1e-12
+
+
+class _Compressed(NamedTuple):
+    """A design of at most `size` rows, the curves' values for it, and the squares that it leaves out."""
+
+    root: Floats
+    projected: Floats
+    unexplained: Floats
+    axes: Floats | None  # what the curves were projected on, unless that is too large to keep
 
 
 class _Group(NamedTuple):
@@ -36,16 +46,17 @@ class _Group(NamedTuple):
 
 
 class Smoother:
-    """Fits the completed curves of a sample, at any λ."""
+    """Fits the completed curves of a sample, at any λ. With a `teacher`, it trusts guesses as that one does."""
 
-    def __init__(self, sample: Sample, basis: Basis) -> None:
-        self.sample, self.basis = sample, basis
+    def __init__(self, sample: Sample, basis: Basis, teacher: Smoother | None = None) -> None:
+        self.sample, self.basis, self._teacher = sample, basis, teacher
         self._design = Design(basis, basis.size, sample.grid)
         self._to_basis = np.hstack(basis.ridge_form)
-        self._root, self._projected, self._unexplained = self._compress(
-            sample.completed, np.arange(len(sample.grid))
-        )
-        self._bridged = sample.bridged(self._design) if sample.holed.any() else None
+        whole = self._compress(sample.completed, np.arange(len(sample.grid)))
+        self._root, self._judges = whole.root, self._choose_judges(whole)
+        # The completed curves are kept anyway, so their projections need not be.
+        self._factors = (whole.projected,) if whole.axes is None else (sample.completed, whole.axes)
+        self._gap_kinds = sample.gap_kinds(self._design) if sample.holed.any() else None
 
     def coefficients(self, lam: float) -> Floats:
         # With a knot at every point, the smoothest of the interpolating fits is the natural spline.
@@ -57,12 +68,19 @@ class Smoother:
                 size=self.basis.size,
                 count=len(self.sample.grid),
             )
-        coefficients = self._projected @ (self._to_basis @ self._unit_solver.coefficients(lam)).T
-        if self._bridged is not None:
-            bridging = np.flatnonzero(self._bridged.any(axis=1))
-            for block in tracked(blocks(len(bridging), max(self.basis.size**2, len(self.sample.grid)))):
-                rows = bridging[block]
-                coefficients[rows] += self._without_guesses(rows, coefficients[rows], lam)
+        if self._gap_kinds is None and len(self._row_blocks(len(self.sample.values))) == 1:
+            # The judges are these very curves.
+            return self._judges[0].solver.coefficients(lam).T @ self._to_basis.T
+        to_fit = (self._to_basis @ self._unit_solver.coefficients(lam)).T
+        coefficients: Floats = np.linalg.multi_dot([*self._factors, to_fit])
+        if self._gap_kinds is not None:
+            doubted = np.flatnonzero((self._distrust > 0)[self._gap_kinds].any(axis=1))
+            root = self.covariance_root(lam)
+            for block in tracked(blocks(len(doubted), max(self.basis.size**2, len(self.sample.grid)))):
+                rows = doubted[block]
+                distrust = self._distrust[self._gap_kinds[rows]]
+                errors = self._design.curves(coefficients[rows]) - self.sample.completed[rows]
+                coefficients[rows] += self._reweighted(distrust, errors, root)
         return coefficients
 
     def df_and_gcv(self, lam: ArrayLike) -> Floats:
@@ -75,10 +93,10 @@ class Smoother:
             totals[1] += gcv(sse, df, solver.n) if solver.n > solver.free_rank else 0
         return totals
 
-    def borrowed(self, row: int) -> Mask:
+    def borrowed(self, row: int) -> np.typing.NDArray[np.bool_]:
         """Return the points at which one curve's value comes from the other curves."""
         missing = np.isnan(self.sample.values[row])
-        return missing if self._bridged is None else missing & ~self._bridged[row]
+        return missing if self._gap_kinds is None else missing & (self._gap_kinds[row] != SHORT)
 
     def covariance_root(self, lam: float) -> Floats:
         """Return L with σ²LL' the Bayesian covariance of a complete curve's coefficients."""
@@ -122,18 +140,13 @@ class Smoother:
     def _judged(self) -> Floats:
         return self.sample.completed if self.sample.sparse.all() else self.sample.values
 
-    @cached_property
-    def _judges(self) -> list[_Group]:
-        """The curves whose own points choose λ: the complete ones and, if those are few, the fullest."""
+    def _choose_judges(self, compressed: _Compressed) -> list[_Group]:
+        """Return the curves whose own points choose λ: the complete ones and, if few, the fullest."""
         sample = self.sample
         whole = np.flatnonzero(sample.sparse if sample.sparse.all() else ~sample.holed)
         groups = []
         if len(whole):
-            pick = whole if len(whole) < len(sample.values) else slice(None)
-            solver = self._scoring_solver(
-                self._root, self._projected[pick], self._unexplained[pick], len(sample.grid)
-            )
-            groups.append(_Group(whole, solver))
+            groups.append(_Group(whole, self._scoring_solver(compressed, whole, len(sample.grid))))
         others = np.flatnonzero(sample.holed & ~sample.sparse)
         wanted = min(_ENOUGH_JUDGES, 1 + _MOST_JUDGED_VALUES // (len(sample.grid) * self.basis.size)) - len(
             whole
@@ -141,7 +154,7 @@ class Smoother:
         for row in others[np.argsort(-sample.counts[others], kind="stable")[: max(wanted, 0)]]:
             columns = np.flatnonzero(~np.isnan(sample.values[row]))
             parts = self._compress(sample.values[[row]][:, columns], columns)
-            groups.append(_Group(np.array([row]), self._scoring_solver(*parts, len(columns))))
+            groups.append(_Group(np.array([row]), self._scoring_solver(parts, np.arange(1), len(columns))))
         return groups
 
     @cached_property
@@ -150,31 +163,51 @@ class Smoother:
         free, penalized = self.basis.ridge_form
         return RidgeSolver(self._root @ free, self._root @ penalized, np.eye(len(self._root)))
 
-    def _scoring_solver(self, root: Floats, projected: Floats, unexplained: Floats, n: int) -> RidgeSolver:
-        if len(parts := blocks(len(projected), 4 * len(root))) > 1:
+    @cached_property
+    def _distrust(self) -> Floats:
+        """How much less than a measurement a guess weighs, for each kind of gap.
+
+        In a middling gap it weighs by its precision, so that very exact curves keep their own detail.
+        """
+        if self._teacher:
+            return self._teacher._distrust
+        population, distrust = self.sample.population, np.zeros(3)
+        guesses = population.noise * (1 - population.memory**2) / (1 + population.memory**2)
+        distrust[SHORT] = 1
+        if not self.sample.sparse.all() and self.noise < _FULL_TRUST * guesses:
+            distrust[MIDDLING] = 1 - max(self.noise / guesses, _LEAST_TRUST)
+        return distrust
+
+    def _row_blocks(self, count: int) -> list[slice]:
+        return blocks(count, self.basis.size)
+
+    def _scoring_solver(self, compressed: _Compressed, rows: Indices, n: int) -> RidgeSolver:
+        root, projected, unexplained, _axes = compressed
+        if len(parts := self._row_blocks(len(rows))) > 1:
             # The triangular factors have the same sums of squares at any fit, in far less memory.
-            projected = np.vstack([np.linalg.qr(projected[part], mode="r") for part in tracked(parts)])
+            projected = np.vstack([np.linalg.qr(projected[rows[part]], mode="r") for part in tracked(parts)])
+        elif len(rows) < len(projected):
+            projected = projected[rows]
         values = np.zeros((len(root) + 1, len(projected)))
-        values[:-1], values[-1, 0] = projected.T, math.sqrt(unexplained.sum())
+        values[:-1], values[-1, 0] = projected.T, math.sqrt(unexplained[rows].sum())
         free, penalized = self.basis.ridge_form
         design = np.vstack([root, np.zeros(self.basis.size)])
         return RidgeSolver(design @ free, design @ penalized, values, n=n)
 
-    def _without_guesses(self, rows: Indices, fits: Floats, lam: float) -> Floats:
-        """Return what changes in these curves' coefficients when their short gaps count for nothing."""
-        assert self._bridged is not None
-        # In the coordinates of this root, a complete curve's normal equations are the identity.
-        root, bridged = self.covariance_root(lam), self._bridged[rows]
-        errors = (self._design.curves(fits) - self.sample.completed[rows]) * bridged
-        lost = root.T @ np.ascontiguousarray(self._design.grams(bridged.astype(float)).T) @ root
+    def _reweighted(self, distrust: Floats, errors: Floats, root: Floats) -> Floats:
+        """Return what changes in some curves' coefficients when their points weigh 1 - `distrust`."""
+        # In the coordinates of `root`, a complete curve's normal equations are the identity.
+        lost = root.T @ np.ascontiguousarray(self._design.grams(distrust).T) @ root
         kept = (1 + _TINY) * np.eye(root.shape[1]) - lost
-        return np.linalg.solve(kept, (self._design.sums(errors) @ root)[..., None])[..., 0] @ root.T
+        return (
+            np.linalg.solve(kept, (self._design.sums(errors * distrust) @ root)[..., None])[..., 0] @ root.T
+        )
 
-    def _compress(self, values: Floats, columns: Indices) -> tuple[Floats, Floats, Floats]:
-        """Return a design of at most `size` rows, the curves' values for it, and the squares left out."""
+    def _compress(self, values: Floats, columns: Indices) -> _Compressed:
         root, projected, unexplained = np.empty((0, self.basis.size)), values[:, :0], np.zeros(len(values))
         for block in blocks(len(columns), self.basis.size):
-            q, root = np.linalg.qr(np.vstack([root, self._design.at(columns[block])]))
+            functions = self._design.at(columns[block])
+            q, root = np.linalg.qr(np.vstack([root, functions]) if block.start else functions)
             earlier, projected = projected, np.empty((len(values), len(root)))
             for rows in tracked(blocks(len(values), len(q))):
                 stacked = (
@@ -189,4 +222,4 @@ class Smoother:
                     errors = stacked[close] - fits[close] @ q.T
                     lost[close] = np.vecdot(errors, errors)
                 unexplained[rows] += lost
-        return root, projected, unexplained
+        return _Compressed(root, projected, unexplained, None if block.start else q)

@@ -36,3 +36,23 @@ def test_rms_residual_of_a_long_curve():
     job = Job(lambda: generate_rms_residual(curves, 0))
     job.run(np.inf)
     assert job.value == pytest.approx(np.sqrt(np.mean(curves.residuals(0) ** 2)))
+
+
+@pytest.mark.parametrize("size", [12, 20, 29, 30, 31])
+@pytest.mark.parametrize("lam", [None, 0])
+def test_a_spurt_counts_only_if_the_measurements_show_it(size, lam):
+    growth = datasets.growth()
+    curves = compute.smooth(growth.values, growth.grid, compute.BSplineBasis(size, (1, 18)), lam)
+    spurts = {
+        row: spurt for row in range(1, 93, 3) if (spurt := compute.steepest_rise(curves[row], 7, 17, 0.5))
+    }
+    assert all(speed < 14 for _age, speed in spurts.values())
+    assert 13 < spurts.get(34, (14, 0))[0] < 15
+    assert lam == 0 or len(spurts) >= 28
+
+
+def test_noise_on_a_line_has_no_steepest_rise():
+    t = np.linspace(0, 10, 30)
+    values = t + np.random.default_rng(0).normal(0, 0.5, (40, 30))
+    curves = compute.smooth(values, t, compute.BSplineBasis(20, (0, 10)), 0)
+    assert sum(compute.steepest_rise(curves[row], 0, 10, 0.1) is not None for row in range(40)) <= 4

@@ -111,6 +111,7 @@ def test_lists_series_and_columns_are_read_as_float_arrays():
     assert values.flags.writeable
 
 
+@pytest.mark.slow
 def test_curves_on_their_own_points_take_memory_in_step_with_the_input(monkeypatch):
     monkeypatch.setattr(design, "BLOCK_VALUES", 50_000)
     rng = np.random.default_rng(0)
