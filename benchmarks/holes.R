@@ -18,13 +18,15 @@ samples <- function() {
 }
 
 filled <- function(case) {
-  spent <- system.time(fit <- fpca.sc(Y = case$values, argvals = case$grid))
-  list(fitted = fit$Yhat, seconds = spent[["user.self"]] + spent[["sys.self"]])
+  seconds <- Inf
+  for (try in seq_len(case$tries)) {
+    spent <- system.time(fit <- fpca.sc(Y = case$values, argvals = case$grid))
+    seconds <- min(seconds, spent[["user.self"]] + spent[["sys.self"]])
+  }
+  list(fitted = fit$Yhat, seconds = seconds)
 }
 
 answer <- if (length(request)) {
-  # The first call loads mgcv.
-  try(filled(request[[1]]), silent = TRUE)
   lapply(request, function(case) tryCatch(filled(case), error = function(e) NULL))
 } else {
   lapply(samples(), function(values) matrix(values, nrow(values)))

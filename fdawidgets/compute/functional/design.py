@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from fdawidgets.core.checks import Floats
+from fdawidgets.core.checks import Floats, Indices
 
 BLOCK_VALUES = 500_000
 
@@ -17,6 +17,11 @@ def blocks(count: int, width: int) -> list[slice]:
     return [slice(first, first + step) for first in range(0, count, step)]
 
 
+def evenly(count: int, most: int) -> Indices:
+    """Return at most `most` of `count` positions, spread across them all."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
 class Design:
     """The (points, size) matrix B of `size` functions on `grid`."""
 
@@ -24,7 +29,7 @@ class Design:
         self._functions, self.size, self.grid = functions, size, grid
         self._whole = functions(grid) if len(grid) * size <= BLOCK_VALUES else None
 
-    def at(self, columns: slice | np.typing.NDArray[np.intp]) -> Floats:
+    def at(self, columns: slice | Indices) -> Floats:
         return self._functions(self.grid[columns]) if self._whole is None else self._whole[columns]
 
     def curves(self, coefficients: Floats) -> Floats:

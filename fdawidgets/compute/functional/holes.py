@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from fdawidgets.compute.functional.design import Design, blocks
-from fdawidgets.compute.functional.population import Gaps, Guesser, Population, learn
+from fdawidgets.compute.functional.learning import learn
+from fdawidgets.compute.functional.population import Gaps, Guesser, Population
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.progress import tracked
 
@@ -45,7 +46,7 @@ class Sample:
 
     @cached_property
     def guesser(self) -> Guesser:
-        return self.population.on(self.grid)
+        return Guesser(self.population, self.grid)
 
     @cached_property
     def completed(self) -> Floats:

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from fdawidgets.compute.functional.bases import Basis, FourierBasis, as_basis
 from fdawidgets.compute.functional.choice import KINDS, make_basis, suitable_size
+from fdawidgets.compute.functional.design import evenly
 from fdawidgets.compute.functional.holes import Sample
 from fdawidgets.compute.functional.measurements import Measurements, as_measurements, placed_in
-from fdawidgets.compute.functional.population import evenly
 from fdawidgets.compute.functional.smoothed import SmoothedCurves, fitted
 from fdawidgets.compute.functional.smoother import Smoother
 from fdawidgets.core.checks import check_choice

@@ -9,9 +9,9 @@ from fdawidgets.compute.functional.smoothed import SmoothedCurves
 
 _BLOCK_POINTS = 10_000
 _PEAK_POINTS = 1001
-_MOST_PLACES = 60
-# In standard errors. Many pairs of chords are tried, so the first is strict.
-_CLEAR_GAIN, _ALLOWED_ERRORS = 4.3, 2
+_MOST_PLACES = 40
+# In standard errors. Many pairs of runs are tried, so the first is strict.
+_CLEAR_GAIN, _ALLOWED_ERRORS = 3.5, 2
 
 
 def rms_gap(one: Curves, other: Curves) -> float:
@@ -24,25 +24,25 @@ def steepest_rise(curve: Curves, start: float, end: float, least_gain: float) ->
     """Return the place and height of the first derivative's highest peak between `start` and `end`.
 
     A peak counts only if it stands `least_gain` above the derivative's lowest value since `start`. For a
-    smoothed curve, its measurements must show that gain too, and a slope as steep.
+    smoothed curve, its measurements must show that gain, a fall after it, and a slope as steep.
     """
     t = np.linspace(*curve.basis.places([start, end]), _PEAK_POINTS)
     slope = curve(t, 1)[0]
     rises, gains = np.diff(slope), slope - np.minimum.accumulate(slope)
     peaks = np.flatnonzero((rises[:-1] >= 0) & (rises[1:] < 0) & (gains[1:-1] >= least_gain)) + 1
-    chords = _Chords(curve, t[0]) if isinstance(curve, SmoothedCurves) and len(peaks) else None
+    runs = _Runs(curve, t[0]) if isinstance(curve, SmoothedCurves) and len(peaks) else None
     for peak in peaks[np.argsort(-slope[peaks], kind="stable")]:
         place, height = float(t[peak]), float(slope[peak])
-        if chords is None:
+        if runs is None:
             return place, height
-        if chords.show_gain(place, least_gain):
+        if runs.show_peak(place, least_gain):
             # A lower peak would be no answer, where the fit overshoots the real one.
-            return (place, height) if height <= chords.steepest_near(place) + least_gain else None
+            return (place, height) if height <= runs.steepest_near(place) + least_gain else None
     return None
 
 
-class _Chords:
-    """The slopes between any two of a curve's measurements since `start`, which owe nothing to its fit."""
+class _Runs:
+    """The least-squares slope of each run of a curve's measurements since `start`, whatever its fit."""
 
     def __init__(self, curve: SmoothedCurves, start: float) -> None:
         points, values = curve.measured(0)
@@ -52,28 +52,34 @@ class _Chords:
         places, means = (np.bincount(group, part[points >= start]) / counts for part in (points, values))
         first, last = np.triu_indices(len(places), 1)
         self._from, self._to, self._steps = places[first], places[last], last - first
-        self._slopes = (means[last] - means[first]) / (self._to - self._from)
-        self._errors = curve.noise * np.sqrt(1 / counts[first] + 1 / counts[last]) / (self._to - self._from)
+        inside = (self._from[:, None] <= places) & (places <= self._to[:, None])
+        offsets = inside * (places - (inside @ places / (self._steps + 1))[:, None])
+        weights = offsets / np.vecdot(offsets, offsets)[:, None]
+        self._slopes, self._loadings = weights @ means, weights * (curve.noise / np.sqrt(counts))
+        self._variances = np.vecdot(self._loadings, self._loadings)
         self._filled = curve.filled(0)
 
-    def show_gain(self, place: float, least_gain: float) -> bool:
-        """Return whether a chord across `place` is clearly steeper than an earlier one.
+    def show_peak(self, place: float, least_gain: float) -> bool:
+        """Return whether a run across `place` is clearly steeper than an earlier one, and than a later one.
 
-        Both must pass over a measurement, so that no single step makes a peak.
+        Each needs three measurements, so that no single step makes a peak.
         """
         if any(low < place < high for low, high in self._filled):
             return False
-        long = self._steps > 1
-        across = np.flatnonzero(long & (self._from <= place) & (place <= self._to))[:, None]
-        earlier = np.flatnonzero(long & (self._to <= place))
-        gains = self._slopes[across] - self._slopes[earlier]
-        needed = np.maximum(least_gain, _CLEAR_GAIN * np.hypot(self._errors[across], self._errors[earlier]))
-        return bool(((gains >= needed) & (self._to[earlier] <= self._from[across])).any())
+        runs = np.flatnonzero(self._steps > 1)
+        across = runs[(self._from[runs] <= place) & (place <= self._to[runs])]
+        gains = self._slopes[across, None] - self._slopes[runs]
+        shared = self._loadings[across] @ self._loadings[runs].T
+        variances = self._variances[across, None] + self._variances[runs] - 2 * shared
+        clear = (gains > 0) & (gains**2 >= _CLEAR_GAIN**2 * variances)
+        rises = clear & (gains >= least_gain) & (self._to[runs] <= self._from[across, None])
+        falls = clear & (self._from[runs] >= self._to[across, None])
+        return bool((rises.any(axis=1) & falls.any(axis=1)).any())
 
     def steepest_near(self, place: float) -> float:
         """Return the steepest slope that the measurements around `place` allow."""
         near = (self._steps <= 2) & (self._from <= place) & (place <= self._to)
-        return float((self._slopes + _ALLOWED_ERRORS * self._errors)[near].max())
+        return float((self._slopes + _ALLOWED_ERRORS * np.sqrt(self._variances))[near].max())
 
 
 def generate_rms_residual(curves: SmoothedCurves, row: int) -> Generator[float, None, float]:

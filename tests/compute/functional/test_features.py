@@ -48,7 +48,7 @@ def test_a_spurt_counts_only_if_the_measurements_show_it(size, lam):
     }
     assert all(speed < 14 for _age, speed in spurts.values())
     assert 13 < spurts.get(34, (14, 0))[0] < 15
-    assert lam == 0 or len(spurts) >= 28
+    assert lam == 0 or len(spurts) >= 24
 
 
 def test_noise_on_a_line_has_no_steepest_rise():
