@@ -68,7 +68,7 @@ class Sample:
         return completed
 
     def gap_kinds(self, design: Design) -> np.typing.NDArray[np.uint8]:
-        """Return SHORT or MIDDLING for each value in such a gap, as this basis sees it, and 0 for the rest."""
+        """Return SHORT or MIDDLING for each value in such a gap, as this basis sees it, and else 0."""
         kinds, holed = np.zeros(self.values.shape, np.uint8), np.flatnonzero(self.holed & ~self.sparse)
         if not len(holed):
             return kinds

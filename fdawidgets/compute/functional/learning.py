@@ -96,9 +96,8 @@ class _Evidence:
 
         measured = np.flatnonzero(self._counts)
         places = np.unique(grid[measured[0] : measured[-1] + 1])
-        size = min(
-            int(min(_LEAST_SIZE + self.total / len(values) / _POINTS_A_MODE, _MOST_SIZE)), max(len(places), 4)
-        )
+        size = _LEAST_SIZE + int(self.total / len(values) / _POINTS_A_MODE)
+        size = min(size, _MOST_SIZE, max(len(places), 4))
         self.modes = Modes(make_basis("bspline", size, places if len(places) > 1 else places + np.arange(2)))
         self._design = Design(self.modes, size, grid)
         self.sums, self._column_sums = self._design.sums(values), values.sum(axis=0)

@@ -46,7 +46,7 @@ class _Group(NamedTuple):
 
 
 class Smoother:
-    """Fits the completed curves of a sample, at any λ. With a `teacher`, it trusts guesses as that one does."""
+    """Fits a sample's completed curves at any λ. With a `teacher`, it trusts guesses as that one does."""
 
     def __init__(self, sample: Sample, basis: Basis, teacher: Smoother | None = None) -> None:
         self.sample, self.basis, self._teacher = sample, basis, teacher

@@ -26,11 +26,12 @@ def steepest_rise(curve: Curves, start: float, end: float, least_gain: float) ->
     A peak counts only if it stands `least_gain` above the derivative's lowest value since `start`. For a
     smoothed curve, its measurements must show that gain, a fall after it, and a slope as steep.
     """
-    t = np.linspace(*curve.basis.places([start, end]), _PEAK_POINTS)
+    start, end = curve.basis.places([start, end]).tolist()
+    t = np.linspace(start, end, _PEAK_POINTS)
     slope = curve(t, 1)[0]
     rises, gains = np.diff(slope), slope - np.minimum.accumulate(slope)
     peaks = np.flatnonzero((rises[:-1] >= 0) & (rises[1:] < 0) & (gains[1:-1] >= least_gain)) + 1
-    runs = _Runs(curve, t[0]) if isinstance(curve, SmoothedCurves) and len(peaks) else None
+    runs = _Runs(curve, start) if isinstance(curve, SmoothedCurves) and len(peaks) else None
     for peak in peaks[np.argsort(-slope[peaks], kind="stable")]:
         place, height = float(t[peak]), float(slope[peak])
         if runs is None:
