@@ -16,7 +16,7 @@ from fdawidgets.reading.patterns import is_monotone
 from fdawidgets.reading.problems import brief
 
 _COMMENT = re.compile(r"#($|[\s#])|```|//")
-_MOST_SEAMS, _SAMPLE = 2000, 20
+_MOST_SEAMS, _SAMPLE, _MANY_ROWS = 500, 20, 500
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,15 @@ class Page:
         """How many numbers and dates each row holds."""
         return self.cells.valued.sum(axis=1) * ~self.comments
 
-    def blocks(self) -> list[range]:
+    def _blocks(self) -> list[range]:
         """Return runs of rows, each from a table's titles to its last values."""
         rows = np.flatnonzero(self.counts)
         if not len(rows):
             raise InputError("The file holds no rows of numbers.")
         cornered = self._starting(re.compile(f"({'|'.join(HEADINGS)})$", re.I)) & (self.counts > 2)
-        seams = 1 + np.flatnonzero((np.diff(self.lines[rows]) > 1) | cornered[rows[1:]])[:_MOST_SEAMS]
+        parted, spaced = (np.diff(rows) > 1) | cornered[rows[1:]], np.diff(self.lines[rows]) > 1
+        # Empty lines all over a file are only its spacing.
+        seams = 1 + np.flatnonzero(parted | (spaced & (spaced.sum() < _MOST_SEAMS)))[:_MOST_SEAMS]
         ends, top = [0], 0
         seen = {tuple(row.texts()) for row in self.cells[max(rows[0] - _SAMPLE, 0) : rows[0] + 1]}
         for seam, after in pairwise([*seams, len(rows)]):
@@ -53,17 +55,16 @@ class Page:
     @cached_property
     def tables(self) -> dict[str, range]:
         """Return the blocks that could be the data, by their titles."""
-        sizes = {
-            block: (counts := self.counts[block.start : block.stop])[counts > 1] for block in self.blocks()
-        }
-        tables = [block for block, counts in sizes.items() if len(counts) > 2 or counts[1:].sum() > 3]
-        tables = tables or [max(sizes, key=lambda block: self.counts[block.start : block.stop].sum())]
-        titles, uses = [self._title(block) for block in tables], Counter[str]()
-        named = {}
-        for title, block in zip(titles, tables, strict=True):
-            uses[title] += 1
+        blocks, uses, named = self._blocks(), Counter[str](), {}
+        tables = [block for block in blocks if self._is_table(block)]
+        for block in tables or [max(blocks, key=self.size)]:
+            uses[title := self._title(block)] += 1
             named[title if uses[title] == 1 else f"{title} ({uses[title]})"] = block
         return named
+
+    def _is_table(self, block: range) -> bool:
+        counts = self.counts[block.start : block.stop]
+        return (counts > 1).sum() > 2 or counts[counts > 1][1:].sum() > 3
 
     def size(self, block: range) -> int:
         return int(self.counts[block.start : block.stop].sum())
@@ -72,10 +73,8 @@ class Page:
         self, block: range, header: bool | None, *, spaced: bool
     ) -> tuple[int | None, Indices]:
         """Return the row of a block's header, and its other rows without comments and stray lines."""
-        head = slice(
-            block.start,
-            min(block.start + int(self.counts[block.start :].astype(bool).argmax()) + 500, block.stop),
-        )
+        first = block.start + int(self.counts[block.start : block.stop].astype(bool).argmax())
+        head = slice(block.start, min(first + _MANY_ROWS, block.stop))
         top, start = find_header(self.cells[head], self.comments[head])
         top = None if top is None else block.start + top
         if header is False and top is not None:
@@ -83,13 +82,10 @@ class Page:
         rows = np.arange(block.start + start, block.stop)
         rows = rows[~self.comments[rows]]
         if top is not None:
-            heading = self.cells[top]
-            alike = rows[(self.cells.kinds[rows] == heading.kinds).all(axis=1)]
-            for column in range(min(3, len(heading))):
-                alike = alike[heading.all_texts[self.cells.codes[alike, column]] == heading.texts()[column]]
-            rows = np.setdiff1d(
-                rows, [row for row in alike if self.cells[row].texts() == heading.texts()], True
-            )
+            alike = rows[(self.cells.kinds[rows] == self.cells.kinds[top]).all(axis=1)]
+            for column, heading in enumerate(self.cells[top].texts()):
+                alike = alike[self.cells.all_texts[self.cells.codes[alike, column]] == heading]
+            rows = np.setdiff1d(rows, alike, assume_unique=True)  # The header again, on a new page.
         if self.counts[rows].any():
             rows = self._trimmed(rows, spaced=spaced)
             rows = rows if top is not None else self._trimmed(rows[::-1], spaced=spaced)[::-1]
@@ -101,11 +97,8 @@ class Page:
 
     def _shared_header(self, block: range, rows: Indices) -> int | None:
         """Return the first table's header for a later section that has the same columns under a title."""
-        if (
-            not block.start
-            or not len(rows)
-            or (first := next(iter(self.tables.values()))).start >= block.start
-        ):
+        first = next(iter(self.tables.values()))
+        if first.start >= block.start or not len(rows):
             return None
         top, others = self.header_and_body(first, None, spaced=False)
         same = len(others) and (valued_columns(self.cells[others]) == valued_columns(self.cells[rows])).all()
@@ -120,10 +113,8 @@ class Page:
 
     def _title(self, block: range) -> str:
         first = block.start + int((self.counts[block.start : block.stop] > 1).argmax())
-        rows = [
-            [text for text in row.texts() if text]
-            for row in self.cells[max(block.start, first - 4) : first + 1]
-        ]
+        above = self.cells[max(block.start, first - 4) : first + 1]
+        rows = [[text for text in row.texts() if text] for row in above]
         titles = [texts for texts in rows[:-1] if 2 * len(texts) <= len(rows[-1]) + 1] or rows[-2:][:1]
         return brief(" ".join(titles[-1]))
 
@@ -139,13 +130,10 @@ class Page:
             and not _COMMENT.match(line.texts()[0])
             for line in between
         )
-        numeric = (
-            len(piece) > 1 and row.valued.sum() > 2 and (is_monotone(row.numbers) or MOMENT in row.kinds[2:])
-        )
-        numeric = numeric and (
-            tuple(row.texts()) in seen or is_numeric_header(row, cells[piece[1:_SAMPLE], 0])
-        )
-        lines = {tuple(line.texts()) for line in [*between, *[row] * bool(numeric)]}
+        ordered = row.valued.sum() > 2 and (is_monotone(row.numbers) or MOMENT in row.kinds[2:])
+        numeric = bool(ordered) and len(piece) > 1
+        numeric = numeric and (tuple(row.texts()) in seen or is_numeric_header(row, cells[piece[1:9], 0]))
+        lines = {tuple(line.texts()) for line in [*between, *[row] * numeric]}
         fresh = any(not _COMMENT.match(line[0]) for line in lines - seen)
         seen |= lines
         close = self.lines[piece[0]] - self.lines[table[0]] == piece[0] - table[0] == 2
@@ -164,23 +152,21 @@ class Page:
 
     def _trimmed(self, rows: Indices, *, spaced: bool) -> Indices:
         """Drop the last rows while they are mostly empty or text, and do not carry on the first column."""
-        valued = valued_columns(self.cells[rows[self.counts[rows] > 0][-200:]])
+        valued = valued_columns(self.cells[rows[self.counts[rows] > 0][-_MANY_ROWS:]])
         spacing = np.abs(np.diff(self.lines[rows])).min(initial=2)
-        fits = (self.cells.kinds[rows[-_MOST_SEAMS:]][:, valued] % TEXT != BLANK).sum(axis=1)
+        kinds = self.cells.kinds[rows[-_MANY_ROWS:]][:, valued]
+        fits = ((kinds != BLANK) & (kinds != TEXT)).sum(axis=1)
         usual = fits > np.median(fits) / 2
         end = len(rows) - int(usual[::-1].argmax())
-        keys, first = (
-            self.cells[rows[:end], 0].numbers,
-            int(self.cells.codes[rows[end - 1]].astype(bool).argmax()),
-        )
-        ordered = valued[first] and is_monotone(keys)
+        first = int(self.cells.codes[rows[end - 1]].astype(bool).argmax())
+        ordered = valued[first] and is_monotone(keys := self.cells[rows[:end], first].numbers)
         while end < len(rows):
             last, row = self.cells[rows[end - 1]], self.cells[rows[end]]
             joins = abs(self.lines[rows[end]] - self.lines[rows[end - 1]]) <= spacing
             if ordered:
-                joins &= is_monotone(np.r_[keys[:1], last.numbers[0], row.numbers[0]][len(keys) < 2 :])
+                joins &= is_monotone(np.array([keys[0], last.numbers[first], row.numbers[first]]))
             short = spaced and self.lengths[rows[end]] < 2
-            words = TEXT in row[valued].kinds and valued.sum() > 2
+            words = TEXT in row[valued].kinds and not ordered and row.kinds[first] != MOMENT
             if not joins or short or words or row.kinds[first] != last.kinds[first]:
                 break
             end += 1
@@ -190,8 +176,6 @@ class Page:
 def _restarts(table: Cells, row: Cells) -> bool:
     """Tell whether a row's names, and the first cells that tell a table's rows apart, are repeats."""
     rows, words = [line.texts() for line in table], np.flatnonzero(row.kinds == TEXT)[:3].tolist()
-    width = next(
-        (width for width in (1, 2, 3) if len({tuple(line[:width]) for line in rows}) == len(rows)), 4
-    )
+    width = next((n for n in (1, 2, 3) if len({tuple(line[:n]) for line in rows}) == len(rows)), 4)
     texts = row.texts()
     return any(line[:width] == texts[:width] and all(line[at] == texts[at] for at in words) for line in rows)

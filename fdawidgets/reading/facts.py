@@ -1,6 +1,6 @@
 """What a table says about each curve besides its values: its name, its response and its covariates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ from fdawidgets.core.checks import Floats, Indices
 from fdawidgets.core.messages import _
 from fdawidgets.datasets.containers import CurveData
 from fdawidgets.reading.assembly import assemble_curves
-from fdawidgets.reading.cells import GAP, NUMBER
+from fdawidgets.reading.cells import NUMBER
 from fdawidgets.reading.patterns import is_whole
 from fdawidgets.reading.problems import AmbiguousInputError, brief, quoted
 from fdawidgets.reading.request import Request
@@ -65,7 +65,14 @@ def keys_of(column: Column) -> Floats:
         return column.numbers
     if column.typed is not None:
         return np.where((places := pd.factorize(column.typed)[0]) < 0, np.nan, places)
-    return np.where(column.cells.kinds > GAP, column.levels[0], np.nan)
+    return _labels(column)
+
+
+def _labels(column: Column) -> Floats:
+    """Return each cell's place among the column's texts. As a label, "none" or "ND" is no gap."""
+    places, texts = column.levels
+    gaps = np.array([*(text.upper() in ("NA", "N/A", "#N/A", "NAN") for text in texts), True])
+    return np.where(gaps[places], np.nan, places)
 
 
 def finish(
@@ -78,11 +85,8 @@ def finish(
     owners: Owners | None = None,
 ) -> CurveData:
     """Return the curves, with one of the columns `facts` as their response and the others as covariates."""
-    spare = [
-        c
-        for c in facts
-        if c.kind == NUMBER and c not in (owners.columns if owners else ()) and not _is_code(c)
-    ]
+    keys = owners.columns if owners else ()
+    spare = [c for c in facts if c.kind == NUMBER and c not in keys and not _is_code(c)]
     if request.asked["response"] is None and len(spare) == 1 and stem(spare[0].heading) not in SUMMARY | {""}:
         response = spare[0]
         request.tell(_("'{name}' is taken as the response.", name=response.name), "response")
@@ -90,7 +94,7 @@ def finish(
     facts = [column for column in facts if column is not response]
     if facts:
         request.tell(_("Kept beside the curves as covariates: {names}.", names=quoted(names_of(facts))))
-    covariates: Mapping[str, Any] = {column.name: _one_each(request, column, owners) for column in facts}
+    covariates = {column.name: _one_each(request, column, owners) for column in facts}
     y = _one_each(request, response, owners) if response else None
     labels: dict[str, Any] = request.labels | ({"y_label": response.label("y")} if response else {})
     _tell_far_curves(request, values, names)
@@ -117,13 +121,9 @@ def _is_code(column: Column) -> bool:
 
 def _one_each(request: Request, column: Column, owners: Owners | None) -> NDArray[Any]:
     asked = request.understood["response"] == column.name
-    numeric = column.kind == NUMBER and (
-        asked or column.typed is not None or (column.cells.kinds <= NUMBER).all()
-    )
-    if numeric:
-        values = request.numbers([column])[0]
-    else:
-        values = np.where(column.cells.kinds > GAP, column.levels[0], np.nan)
+    clean = asked or column.typed is not None or (column.cells.kinds <= NUMBER).all()
+    numeric = column.kind == NUMBER and clean
+    values = request.numbers([column])[0] if numeric else _labels(column)
     if owners:
         values, clashes = owners.steady(values)
         if len(clashes) and asked:

@@ -70,44 +70,43 @@ def read_table(
         rows, separator = sources.split_text(sources.decode(content, encoding))
         page, options["encoding"] = _collect(rows, for_points, separator), sources.ENCODINGS
 
-    tables = page.tables
-    asked["table"], options["table"] = _choose_table(page, table), tuple(tables)
-    block = tables[str(asked["table"])]
-    top, body = page.header_and_body(block, header, spaced=separator == sources.SPACES)
-    notes: list[str] = []
-    kept = [] if top is None else [top]
-    if top is not None and len(body) > 1 and is_units_row(page.cells[body[0]], page.cells[body[1:20]]):
-        notes, kept = page.cells[body[0]].texts(), [top, body[0]]
-        kept, body = kept if any(map(is_unit, notes)) or not "".join(notes).strip("-") else [top], body[1:]
-    if separator == sources.SPACES or 2 * page.cells[body, 0].valued.sum() > len(body):
+    asked["table"], options["table"] = _choose_table(page, table), tuple(page.tables)
+    offered = {keyword: values for keyword, values in options.items() if len(values) > 1}
+    found = _from_page(page, separator, Origin(sources.file_name(source), given, asked))
+    return replace(found, notices=(*notices, *found.notices), options=offered).without_summaries()
+
+
+def _from_page(page: Page, separator: str | None, origin: Origin) -> Table:
+    asked, spaced = origin.understood, separator == sources.SPACES
+    top, body = page.header_and_body(page.tables[asked["table"]], asked["header"], spaced=spaced)
+    notes, heads = np.array([], object), [] if top is None else [top]
+    if heads and len(body) > 1 and is_units_row(page.cells[body[0]], page.cells[body[1:20]]):
+        notes = np.array(page.cells[body[0]].texts(), object)
+        heads, body = heads + [body[0]] * any(map(is_unit, notes)), body[1:]
+    if spaced or 2 * page.cells[body, 0].valued.sum() > len(body):
         kinds = page.cells.kinds[body]  # Remarks among the rows have words and no number.
         body = body[(kinds == NUMBER).any(axis=1) | (kinds[:, 0] == MOMENT) | (kinds != TEXT).all(axis=1)]
     if not len(body):
         raise InputError("The table has a header but no data.")
-    heading = _aligned_header(page, top, body, separator)
-    aligned = top is None or heading is not None
-    if len(outside := _left_out(page, np.r_[kept * aligned, body].astype(int), titled=aligned)):
+    header, notices = _aligned_header(page, top, body, separator), []
+    aligned = top is None or header is not None
+    if len(outside := _left_out(page, np.r_[heads * aligned, body].astype(int), titled=aligned)):
         notice = _("Rows left out as no part of the table: {rows}.", rows=listing(page.lines[outside]))
-        notices.append(overridable(notice, ["table"], tables) if len(tables) > 1 else notice)
+        notices.append(overridable(notice, ["table"], page.tables) if len(page.tables) > 1 else notice)
 
-    codes = page.cells.codes[body].T
+    codes = np.ascontiguousarray(page.cells.codes[body].T)
     used = np.asarray(codes.any(axis=1))
-    if heading is not None:
-        used |= heading.codes != 0
+    if header is not None:
+        used |= header.codes != 0
     else:  # An empty column inside a curve is a gap, which keeps its place.
         used = np.maximum.accumulate(used) & np.maximum.accumulate(used[::-1])[::-1]
-    cells = replace(page.cells, codes=np.ascontiguousarray(codes)[used].T)
-    asked["decimal"] = mark = decimal or decimal_mark(cells, separator, heading)
-    cells = cells.with_decimal(mark)
+    mark = asked["decimal"] or decimal_mark(replace(page.cells, codes=codes.T), separator, header)
+    columns = replace(page.cells.with_decimal(mark), codes=codes[used])
+    header = None if header is None else replace(columns, codes=header.codes[used])
+    origin = replace(origin, understood={**asked, "decimal": mark})
     return Table(
-        list(replace(cells, codes=cells.codes.T)),
-        page.lines[body],
-        None if heading is None else replace(cells, codes=heading.codes[used]),
-        Origin(sources.file_name(source), given, asked),
-        np.array(notes, object)[used].tolist() if notes else (),
-        tuple(notices),
-        {keyword: values for keyword, values in options.items() if len(values) > 1},
-    ).without_summaries()
+        list(columns), page.lines[body], header, origin, notes[used[: len(notes)]].tolist(), tuple(notices)
+    )
 
 
 def _choose_table(page: Page, wanted: Name | None) -> str:

@@ -29,7 +29,7 @@ class Request:
     def __init__(self, table: Table, **asked: Any) -> None:
         self.table, self.asked = table, asked
         self.notices = list(table.notices)
-        self.understood: dict[str, Any] = {}
+        self.understood: dict[str, Any] = {"header": table.header is not None}
         self.labels = {"title": PurePath(table.source.source or "").name}
 
     def columns(self, keyword: str) -> list[Column]:
@@ -61,12 +61,7 @@ class Request:
     def origin(self) -> Origin:
         source = self.table.source
         given = {name: value for name, value in self.asked.items() if value is not None}
-        understood = {
-            **source.understood,
-            "header": self.table.header is not None,
-            **given,
-            **self.understood,
-        }
+        understood = {**source.understood, **given, **self.understood}
         return Origin(source.source, {**given, **source.arguments}, understood)
 
     @contextmanager
@@ -78,16 +73,14 @@ class Request:
         except InputError as error:
             empty = [column.name for column in columns if column.kind == BLANK and column.heading]
             if empty and len(columns) < 9:
-                told = _(
-                    "These columns are empty: {names}. {cause}", names=quoted(empty), cause=error.message
-                )
+                told = _("Columns left empty: {names}. {cause}", names=quoted(empty), cause=error.message)
                 error.message, error.args = told, (told,)
             raise
 
-    def numbers(self, columns: Sequence[Column], rows: Any = None, *, axis: bool = False) -> Floats:
+    def numbers(self, columns: Sequence[Column], *, axis: bool = False) -> Floats:
         """Return shape (columns, rows), with NaN for whatever marks a missing value."""
         numbers = np.array([column.numbers for column in columns])
-        self._take_as_gaps(columns, np.array([_strays(column, NUMBER) for column in columns]), numbers, rows)
+        self._take_as_gaps(columns, np.array([_strays(column, NUMBER) for column in columns]), numbers)
         if (missing := self._missing()) is not None:
             codes = parse(missing).numbers.tolist()
         else:
@@ -98,9 +91,7 @@ class Request:
                 numbers[coded] = np.nan
                 self._tell_gaps(texts, coded)
             else:
-                far = _(
-                    "{codes} is far from the other values, but is kept as a number.", codes=listing(texts)
-                )
+                far = _("Far from the other values, but kept as a number: {codes}.", codes=listing(texts))
                 self.tell(far, "missing", choices=[_as_choice(texts)])
         return numbers
 
@@ -127,7 +118,7 @@ class Request:
             if (months := place_months(texts)) is not None:
                 return _spread(months[inverse], known), label
             if (strays := _strays(column, MOMENT)).any():
-                self._take_as_gaps([column], strays[None], np.where(known & ~strays, 0, np.nan)[None], None)
+                self._take_as_gaps([column], strays[None], np.where(known & ~strays, 0, np.nan)[None])
                 inverse, texts = column.cells[known := known & ~strays].distinct()
             if clock:
                 known &= clock.cells.kinds == MOMENT
@@ -141,18 +132,11 @@ class Request:
         missing = self.asked["missing"]
         return None if missing is None else [str(item) for item in np.atleast_1d(np.array(missing, object))]
 
-    def _take_as_gaps(self, columns: Sequence[Column], strays: Mask, numbers: Floats, rows: Any) -> None:
+    def _take_as_gaps(self, columns: Sequence[Column], strays: Mask, numbers: Floats) -> None:
         """Report the cells that are no plain numbers, or refuse them if they are not rare."""
-        flags = [(column, column.flagged) for column in columns if column.typed is None]
-        if flagged := [
-            text for c, at in flags if at.any() for text in c.texts(at & (c.cells.kinds == NUMBER))
-        ]:
-            self.tell(
-                _(
-                    "Read as plain numbers, without their flags: {cells}.",
-                    cells=quoted(dict.fromkeys(flagged)),
-                )
-            )
+        marked = [column for column in columns if column.typed is None and column.flagged.any()]
+        if flagged := {text: 0 for c in marked for text in c.texts(c.flagged & (c.cells.kinds == NUMBER))}:
+            self.tell(_("Read as plain numbers, without their flags: {cells}.", cells=quoted(flagged)))
         if not strays.any():
             return
         found = {at: columns[at].texts(strays[at]) for at in np.flatnonzero(strays.any(axis=1)).tolist()}
@@ -166,7 +150,7 @@ class Request:
             raise AmbiguousInputError(
                 "Row {row} has '{text}' under '{name}', where a finite number or a date like the others is "
                 "needed. Correct the cell, or say that it marks a missing value.",
-                row=(self.table.rows if rows is None else rows)[strays[at]][found[at].index(words[0])],
+                row=self.table.rows[strays[at]][found[at].index(words[0])],
                 text=brief(words[0]),
                 name=brief(columns[at].name),
             ).settled_by("missing", choices=[_as_choice(texts)] * (len(texts) <= 10))
@@ -181,11 +165,7 @@ class Request:
 def _strays(column: Column, kind: int) -> Mask:
     """Mark the cells that are not of this kind, nor empty, nor a usual word for a gap."""
     if column.typed is not None:
-        return (
-            np.isinf(column.typed)
-            if column.typed.dtype == float
-            else ~np.isnat(column.typed) & (kind == NUMBER)
-        )
+        return np.isinf(column.typed) if column.typed.dtype == float else ~np.isnat(column.typed)
     kinds = column.cells.kinds
     return (kinds != kind) & ((kinds > GAP) | column.flagged)
 

@@ -76,6 +76,8 @@ class Column:
         if counts.argmax() < TEXT - NUMBER:
             return NUMBER + int(counts.argmax()) if counts.any() else BLANK
         texts = cells[cells.kinds == TEXT][:24].texts()
+        if len(set(texts)) == 1 and 4 * counts[0] >= counts.sum():  # Such as a well that mostly overflows.
+            return NUMBER
         if len(set(texts)) > 2 and place_months(texts) is not None:
             return MOMENT
         # Quantities such as "3 kg" are to be refused by name, not passed over for some other column.

@@ -98,9 +98,7 @@ def read_columns(request: Request) -> CurveData:
             name=request.asked["response"],
         ).settled_by("response", "layout")
     names = [column.heading for column in columns]
-    data = finish(request, values[:, placed], grid[placed], names, facts.columns, request.column("response"))
-    request.table = whole
-    return data
+    return finish(request, values[:, placed], grid[placed], names, facts.columns, request.column("response"))
 
 
 def argument_column(table: Table) -> Column | None:

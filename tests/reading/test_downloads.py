@@ -234,6 +234,10 @@ CURVES = {
         lines(["Time", *WELLS], *beside(CLOCKS, holed(GROWTH, "OVRFLW")[0].T)),
         holed(GROWTH, "")[1],
     ),
+    "most wells out of range at the end": (
+        lines(["Time", *WELLS], *beside(CLOCKS, np.where(GROWTH.T > 1.03, "OVER", GROWTH.T))),
+        np.where(GROWTH > 1.03, np.nan, GROWTH),
+    ),
     "a plate between markers": (
         lines(
             "##BLOCKS= 1",

@@ -76,6 +76,7 @@ def test_labels_as_the_response(text):
     ):
         assert (data.classes, data.y.tolist()) == (("dry", "wet"), [0, 1, 1])
     assert replace(data, y=[0.5, 1, 2]).classes == ()
+    assert read_curves(text(WIDE.replace("dry", "none")), response="kind").classes == ("none", "wet")
 
 
 def test_a_changed_copy_has_no_origin(inputs):
