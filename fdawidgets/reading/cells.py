@@ -161,7 +161,8 @@ def _judge(shape: str) -> tuple[int, int, bool, int, str]:
         form = _MARKS.get(mark or "", 0) * (match["part"] != "") | FLAGGED * bool(match["flag"])
         if 0 < len(match["whole"] or "") < 4 and len(match["part"] or "") == 3 and not match["power"]:
             form |= DOUBTFUL
-        return NUMBER, form, shape.isascii() and not gap and not match["flag"], match.end("number"), gap
+        plain = shape.isascii() and not (gap or match["flag"] or match["part"] == "")
+        return NUMBER, form, plain, match.end("number"), gap
     if shape.lower() in MISSING or _SPREADSHEET_ERROR.fullmatch(shape):
         return GAP, 0, False, 0, ""
     if _SYMBOLS.fullmatch(shape):

@@ -139,7 +139,7 @@ def _one_each(request: Request, column: Column, owners: Owners | None) -> NDArra
 
 def _tell_far_curves(request: Request, values: Floats, names: Sequence[str]) -> None:
     """Name a curve or two that lie far from all the others, as a plate's temperature does from its wells."""
-    lows, highs = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+    lows, highs = (extreme.reduce(values, axis=1, initial=np.nan) for extreme in (np.fmin, np.fmax))
     if np.isfinite(lows).sum() < 4:
         return
     low, high = np.nanquantile(lows, 0.25, method="higher"), np.nanquantile(highs, 0.75, method="lower")

@@ -90,7 +90,7 @@ def split_text(text: str) -> tuple[Rows, str]:
 
     def score(separator: str) -> int:
         rows = (row for line in starts[::step] for row in _split([line], separator, []))
-        found = sum(len(cell.strip()) for row in rows if len(row) > 1 for cell in row if is_value(cell))
+        found = sum(len(cell.strip(" \t,")) for row in rows if len(row) > 1 for cell in row if is_value(cell))
         return found * _SEPARATOR_WEIGHTS[separator]
 
     separator = max(_SEPARATOR_WEIGHTS, key=score)

@@ -300,6 +300,7 @@ POINTS = {
     "a date and a time between spaces": lines("date time level", *beside(STAMPS, Y[:, None]), sep=" "),
     "units in a second comment": lines("#MM level", "#min m/s", *PAIRS, sep=" "),
     "dates among the settings": lines("Title,Rate", "Unit,%", "Released,17-01-2024", "Notes,", *PAIRS),
+    "a space after each comma": lines("nm, level", *PAIRS, sep=", "),
     "a count above": lines("12", *PAIRS, sep=" "),
     "a logger's four lines of header": lines(
         '"TOA5","Mast","CR1000","1234","Std.32"',
