@@ -6,7 +6,7 @@ Every answer is itself a textbook spline: only its λ, its knots or its degree d
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fdawidgets.compute.splines.fit import SplineFit
 
 _ACROSS_GAP = np.array([0, 0.25, 0.5, 0.75, 1])
+_LOOSEST_KNOTS = 15
 # The most that a gap may hold, in variances of y: squared distance from the chord, and added variance.
 _MOST_SWING, _MOST_DOUBT = 1.0, 0.25
 # A gap narrower than this share of the range per degree of freedom has no room for a swing.
@@ -29,7 +30,8 @@ _MOST_GCV_RATIO = 1.2  # over the cautious fit's
 _CLEAR_GAIN, _SURE_GAIN = 2.0, 3.0  # in standard errors
 _STRETCHES = 4  # of x, in each of which the noise is measured
 _CLEAR_VALLEY = 3  # the relative rise in GCV when df is halved, in units of df/n
-_FLATTERY = 0.5  # in degrees of freedom a knot
+_RUNNERS_UP = 10
+_FLATTERY = 0.65  # in degrees of freedom a knot
 # Knots inside a gap can bend the curve there long after λ has stopped changing it at the data.
 _STRAIGHT_LOG_LAM = 10
 _ACROSS_RANGE = np.linspace(0, 1, 201)
@@ -43,15 +45,17 @@ def safe_fit(textbook: SplineFit) -> SplineFit:
     return textbook if judge.accepts(textbook) else judge.first_sound(judge.smooth_fits())
 
 
-def safe_search_fit(searched: SplineFit, textbook: SplineFit) -> SplineFit:
-    """Return a search's best fit if it is sound and its knots earn their place, or else a sound spline."""
-    if _is_exact(searched):
-        return searched
+def safe_search_fit(ranked: Sequence[SplineFit], textbook: SplineFit) -> SplineFit:
+    """Return a search's best steady fit if it is sound and its knots earn their place, or a sound spline."""
+    if _is_exact(ranked[0]):
+        return ranked[0]
+    searched = next((fit for fit in ranked[:_RUNNERS_UP] if not swings(fit)), ranked[0])
     judge = _Judge(textbook)
     fits, count = judge.smooth_fits(), len(searched.knots)
-    # A search always flatters its own fit's GCV a little.
-    fair_gcv = float(gcv(searched.sse, searched.df + _FLATTERY * count, searched.points.n))
-    fits.insert(sum(fit.gcv < fair_gcv for fit in fits) if count else 0, searched)
+    # Like is compared with like, at REML's λ. A search flatters its own fit's GCV, so its knots pay a little.
+    steady = searched.by_likelihood()
+    fair_gcv = float(gcv(steady.sse, steady.df + _FLATTERY * count, steady.points.n))
+    fits.insert(sum(fit.gcv < fair_gcv and (count > 0 or fit.df > steady.df) for fit in fits), searched)
     return judge.first_sound(fits)
 
 
@@ -68,8 +72,12 @@ def safe_on_its_knots(fit: SplineFit) -> SplineFit:
 def swings(fit: SplineFit) -> bool:
     """Return whether, in some gap, the curve leaves its chord or is in doubt by as much as y varies."""
     points = fit.points
-    left, width = points.widest_gaps
-    u = (left + width * _ACROSS_GAP[:, None]).ravel()
+    # A swing needs room, or knots that too few points hold in place: near each other, or near an end.
+    held = np.concatenate([[0], points.distinct.searchsorted(fit.knots) - 1, [len(points.distinct) - 2]])
+    loosest = np.diff(held).argsort(kind="stable")[:_LOOSEST_KNOTS]
+    gaps = np.unique(np.concatenate([points.widest_gaps, held[loosest], held[loosest + 1]]))
+    left, right = points.to_unit(points.distinct[np.array([gaps, gaps + 1])])
+    u = (left + (right - left) * _ACROSS_GAP[:, None]).ravel()
     curve, variance = (values.reshape(len(_ACROSS_GAP), -1) for values in fit.with_variance(u))
     swing = curve - curve[0] - (curve[-1] - curve[0]) * _ACROSS_GAP[:, None]
     doubt = variance - np.maximum(variance[0], variance[-1])
@@ -162,7 +170,8 @@ class _Judge:
             series = np.array([before, after])
             trials.append(series[:, 1:] - (after[1:] @ after[:-1]) / (after @ after) * series[:, :-1])
         # GCV takes all noise as equal, so it finds false gains where the noise is loudest.
-        needed = np.clip(_CLEAR_GAIN * math.sqrt(_loudness(before, before - after)), _CLEAR_GAIN, _SURE_GAIN)
+        loudness = min(_loudness(series, before - after) for series in (before, after))
+        needed = np.clip(_CLEAR_GAIN * math.sqrt(loudness), _CLEAR_GAIN, _SURE_GAIN)
         gains = (np.subtract(*(scales * residuals) ** 2) for residuals in trials)
         return all(gain.sum() > needed * math.sqrt(gain @ gain) for gain in gains)
 

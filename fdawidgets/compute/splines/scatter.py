@@ -110,11 +110,10 @@ class Scatter:
         return frozen(places[(places > self.low) & (places < self.high)])
 
     @cached_property
-    def widest_gaps(self) -> tuple[Floats, Floats]:
-        """Where the widest gaps between neighbouring u start, and their widths."""
-        widths = (self.distinct[1:] - self.distinct[:-1]) / (self.high - self.low)
-        widest = widths.argpartition(-min(_WIDEST_GAPS, len(widths)))[-_WIDEST_GAPS:]
-        return self.to_unit(self.distinct[widest]), widths[widest]
+    def widest_gaps(self) -> Indices:
+        """The widest gaps, each as the rank of the distinct x at its left."""
+        widths = self.distinct[1:] - self.distinct[:-1]
+        return widths.argpartition(-min(_WIDEST_GAPS, len(widths)))[-_WIDEST_GAPS:]
 
     @cached_property
     def widest_gap(self) -> float:

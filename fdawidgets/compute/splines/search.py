@@ -122,7 +122,8 @@ class KnotSearch:
     def final(self, path: Sequence[KnotStep]) -> SplineFit:
         """Return the method's answer after `path`, the start and its steps, as `KnotSelection.final`."""
         if self.method == "adaptive":
-            return safe_search_fit(path[stopping_step(path)].fit, self.fit("fixed", lam="gcv"))
+            others = sorted((step.fit for step in path), key=lambda fit: fit.charged_gcv)
+            return safe_search_fit([path[stopping_step(path)].fit, *others], self.fit("fixed", lam="gcv"))
         last = path[-1].fit
         distinct = np.unique(last.knots)
         return last if len(distinct) == len(last.knots) else self.fit(distinct, lam="gcv")
@@ -191,7 +192,7 @@ class KnotSelection:
     ----------
     final : SplineFit
         Greedy: the last step's knots without repeats, refitted. Adaptive: the fit of the best step if it is
-        sound; if it swings, chases a few points or misses detail, a sound spline on knots spread along x.
+        sound; if it swings, chases noise or gains nothing, a sound spline on knots spread along x.
     start : KnotStep
         The polynomial that the search began with.
     steps : tuple of KnotStep

@@ -121,6 +121,13 @@ def test_an_outlier_is_not_chased(method, row):
     assert np.sqrt(np.mean((method(x, y).fitted - np.sin(6 * x)) ** 2)) < 0.35
 
 
+def test_no_swing_between_evenly_spaced_points():
+    data, grid = datasets.simulate("doppler", seed=6), np.linspace(0, 1, 1000)
+    selection = select_knots(data.x, data.y)
+    assert abs(selection.steps[selection.stop - 1].fit.predict(grid)).max() > 10
+    assert abs(selection.predict(grid)).max() < 1.5
+
+
 def test_a_noisy_stretch_is_not_chased():
     x = np.linspace(0, 1, 200)
     spread = 0.05 + 0.4 * (x > 0.8)
