@@ -170,8 +170,7 @@ class _Judge:
             series = np.array([before, after])
             trials.append(series[:, 1:] - (after[1:] @ after[:-1]) / (after @ after) * series[:, :-1])
         # GCV takes all noise as equal, so it finds false gains where the noise is loudest.
-        loudness = min(_loudness(series, before - after) for series in (before, after))
-        needed = np.clip(_CLEAR_GAIN * math.sqrt(loudness), _CLEAR_GAIN, _SURE_GAIN)
+        needed = np.clip(_CLEAR_GAIN * math.sqrt(_loudness(after, before - after)), _CLEAR_GAIN, _SURE_GAIN)
         gains = (np.subtract(*(scales * residuals) ** 2) for residuals in trials)
         return all(gain.sum() > needed * math.sqrt(gain @ gain) for gain in gains)
 

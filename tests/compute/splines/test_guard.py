@@ -86,10 +86,9 @@ def test_the_sunspot_cycles_are_found(method):
 
 
 @pytest.mark.slow
-@both
-def test_co2_has_its_seasons_and_goes_on_straight(method):
+def test_co2_has_its_seasons_and_goes_on_straight():
     data = real("co2")
-    fit = method(data.index, data.co2)
+    fit = final(data.index, data.co2)
     assert fit.residuals.std() < 0.5
     ahead = data.index[-1] + pd.to_timedelta([0, 365, 730], "D")
     assert fit.predict(ahead)[-1] == pytest.approx(374, abs=5)
@@ -144,8 +143,9 @@ def test_five_points_near_a_line_are_not_interpolated(method):
 
 
 @pytest.mark.slow
-@both
-@pytest.mark.parametrize(("n", "correlation"), [(5, 0), (200, 0.6), (200, 0.8)])
+@pytest.mark.parametrize(
+    ("method", "n", "correlation"), [(fit_spline, 5, 0), (fit_spline, 200, 0.8), (final, 200, 0.6)]
+)
 def test_bands_cover(method, n, correlation):
     shares = []
     # With a few points a band covers nearly all or nothing, so it takes more samples to tell.

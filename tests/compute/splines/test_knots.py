@@ -108,7 +108,7 @@ def test_a_selection_predicts_by_its_final_fit():
 def test_adaptive_stops_five_steps_after_its_best():
     selection = select_knots(*bump())
     assert len(selection.steps) == selection.stop + 5
-    assert selection.final.charged_gcv == min(step.score for step in selection.steps)
+    assert selection.steps[selection.stop - 1].score == min(step.score for step in selection.steps)
     assert stopping_step(selection.steps) == selection.stop - 1
     assert selection.to_frame()["charged_gcv"].idxmin() == selection.stop
 

@@ -106,7 +106,7 @@ def test_ties_around_a_line(n):
     np.testing.assert_allclose(fit_spline(x, x + np.tile([-1, 1], n)).fitted, x, atol=1e-9)
 
 
-@pytest.mark.parametrize("n", [5, 50, 30_000])
+@pytest.mark.parametrize("n", [5, 50, pytest.param(30_000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("cubic", [[0], [0.1], [2, -1, 0, 5]])
 def test_exact_polynomials(n, cubic):
     x = wave(n)[0]
