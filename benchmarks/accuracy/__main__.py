@@ -15,10 +15,10 @@ from benchmarks.rscript import r_version
 from fdawidgets import compute
 
 METHODS = {
-    "fit_curve": lambda x, y: compute.fit_curve(x, y),
+    "fit_curve": compute.fit_curve,
     "fit_spline": compute.fit_spline,
     "final": lambda x, y: compute.select_knots(x, y).final,
-    "fixed": lambda x, y: compute.fit_spline(x, y, compute.fixed_knots(x)),
+    "fixed": lambda x, y: compute.fit_spline(x, y, "fixed", lam="gcv"),
     "greedy": lambda x, y: compute.select_knots(x, y, "greedy").final,
 }
 # For each suite: its samples, its usual replicates, and its ratios of errors.

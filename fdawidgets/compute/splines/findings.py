@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from fdawidgets.core.dates import counted_from
 from fdawidgets.core.messages import Message, _, plural
 
 _SURE = 0.9
+# As shares of the spread of y.
+_EXACT, _VISIBLE = 3e-4, 0.03
 _OUTLIER_SCORE, _OUTLIER_TRUST = 4.0, 0.5
 _LEAST_SPREAD_RATIO, _LEAST_CORRELATION = 1.5, 0.1
 # A gap is this share of the range, and this many times as wide as the steps on either side of it.
@@ -125,7 +128,11 @@ def find(posterior: Posterior, points: Scatter, rows: Indices) -> Findings:
     ratio = float(np.exp(np.ptp(noise.log_variances) / 2))
     unequal = noise.unequal_chance > _SURE and ratio > _LEAST_SPREAD_RATIO
     strays = (np.abs(noise.scores) > _OUTLIER_SCORE) & (noise.trust < _OUTLIER_TRUST)
-    jumps = [jump.middle for jump, share in zip(model.jumps, summary.jump_shares, strict=True) if share > 0.5]
+    # On data without noise, the spline's own small misfit at a kink must not count as a finding.
+    least = _VISIBLE if summary.noise < _EXACT**2 else 0.0
+    strays[strays] = np.abs(readings.y[strays] - summary.mean(readings.u[strays])) > least
+    real = (summary.jump_shares > 0.5) & (np.abs(summary.jump_sizes) > least)
+    jumps = [jump.middle for jump in compress(model.jumps, real)]
     gaps = _gaps(readings.distinct)
     layouts = layouts_for(readings.distinct)
     # Chance alone leaves a few points this uneven.
@@ -165,7 +172,7 @@ def count_cycles(posterior: Posterior) -> int:
 
 def _correlation(posterior: Posterior) -> float:
     model, summary, noise = posterior
-    if summary.noise < NEGLIGIBLE**2:
+    if summary.noise < NEGLIGIBLE**2 or 2 * summary.df > model.readings.n:
         return 0.0
     if len(model.groups.u) == len(model.readings.distinct):
         sure = np.mean(summary.correlations > 0) > _SURE

@@ -9,16 +9,16 @@ import numpy as np
 
 from fdawidgets.compute.splines.posterior.model import Model
 from fdawidgets.compute.splines.posterior.noise import Noise, first_noise, next_noise
-from fdawidgets.compute.splines.posterior.pilot import survey
+from fdawidgets.compute.splines.posterior.pilot import Pilot, survey
 from fdawidgets.compute.splines.posterior.readings import Readings
 from fdawidgets.compute.splines.posterior.sampler import Chains
 from fdawidgets.compute.splines.posterior.summary import Summary
 from fdawidgets.core.checks import Floats
 
 _CHAINS = 24
-# The moves before each new look at the noise, then those that are averaged.
-_SETTLING, _SAMPLING, _THINNING = (9, 12), 20, 4
-_SURVEY_SHARE = 0.2
+# The moves of the rivals, those between the two looks at the noise, and those that are averaged.
+_CONTEST, _SETTLING, _SAMPLING, _THINNING = 10, 9, 15, 3
+_SURVEY_SHARE, _CONTEST_SHARE = 0.15, 0.4
 
 
 class Posterior(NamedTuple):
@@ -31,26 +31,49 @@ def infer(readings: Readings, seed: int) -> Generator[float, None, Posterior]:
     """Yield the share done, and return the posterior."""
     noise, rng = first_noise(readings), np.random.default_rng(seed)
     yield 0.0
-    pilot = yield from survey(readings, noise.weights, _SURVEY_SHARE)
-    chains = Chains(pilot.model, pilot.draw(_CHAINS, rng), rng)
-    shares = iter(
-        np.linspace(_SURVEY_SHARE, 1, sum(_SETTLING) + len(_SETTLING) + _SAMPLING, endpoint=False).tolist()
-    )
-    for moves in _SETTLING:
-        for _move in range(moves):
-            yield next(shares)
+    chains = yield from _contest((yield from survey(readings, noise.weights, _SURVEY_SHARE)), rng)
+    kept = []
+    for move, share in enumerate(np.linspace(_CONTEST_SHARE, 1, _SETTLING + _SAMPLING, endpoint=False)):
+        if move in (0, _SETTLING):
+            model, noise = _reweighted(chains.model, chains.states, noise)
+            chains.retarget(model)
+        yield float(share)
+        chains.advance()
+        if move < _SETTLING:
+            chains.drop_stragglers()
+        elif (move - _SETTLING + 1) % _THINNING == 0:
+            kept.append(chains.states.copy())
+    return Posterior(chains.model, Summary(chains.model, np.vstack(kept)), noise)
+
+
+def _contest(pilots: list[Pilot], rng: np.random.Generator) -> Generator[float, None, Chains]:
+    """Let each account of the data settle on its own, and return chains from the best.
+
+    A chain cannot easily trade a narrow peak for two jumps, or for correlated noise.
+    """
+    entries = [(pilot, with_jumps) for pilot in pilots for with_jumps in range(1 + bool(pilot.model.jumps))]
+    shares = np.linspace(_SURVEY_SHARE, _CONTEST_SHARE, len(entries) * _CONTEST, endpoint=False)
+    rivals, levels = [], []
+    for (pilot, with_jumps), mine in zip(entries, shares.reshape(-1, _CONTEST), strict=True):
+        states = pilot.starts(3 * _CHAINS, rng, with_jumps=bool(with_jumps))
+        chains = Chains(pilot.model, states, rng, correlated=pilot is pilots[0])
+        chains.thin(_CHAINS)
+        for share in mine:
+            yield float(share)
             chains.advance()
             chains.drop_stragglers()
-        yield next(shares)
-        model, noise = _reweighted(chains.model, chains.states, noise)
-        chains.retarget(model)
-    kept = []
-    for move in range(1, _SAMPLING + 1):
-        chains.advance()
-        if move % _THINNING == 0:
-            kept.append(chains.states.copy())
-        yield next(shares)
-    return Posterior(chains.model, Summary(chains.model, np.vstack(kept)), noise)
+        rivals.append(chains)
+        levels.append(chains.scores.mean())
+        if pilot is not pilots[-1]:
+            # Correlated noise that leaves a pattern behind is hiding a part of the curve.
+            levels[-1] -= pilot.model.pattern(chains.states[chains.scores.argmax()])
+    best = int(np.argmax(levels))
+    winner = rivals[best]
+    kin = [rival for rival, (pilot, _) in zip(rivals, entries, strict=True) if pilot is entries[best][0]]
+    winner.states = np.vstack([rival.states for rival in kin])
+    winner.scores = np.concatenate([rival.scores for rival in kin])
+    winner.thin(_CHAINS)
+    return winner
 
 
 def _reweighted(model: Model, states: Floats, noise: Noise) -> tuple[Model, Noise]:

@@ -51,17 +51,25 @@ def layouts_for(distinct: Floats) -> list[Layout]:
     middle, low, high = np.quantile(distinct, [0.5, 0.25, 0.75])
     from_end = distinct if middle < 0.5 else 1 - distinct[::-1]
     nearest = max(from_end[max(1, len(distinct) // 20)] / 4, _NARROWEST)
-    offered = [_logarithmic(shift, middle < 0.5) for shift in np.geomspace(nearest, 0.3, _LOG_LAYOUTS)]
+    offered = [_power(shift, 0, middle < 0.5) for shift in np.geomspace(nearest, 0.3, _LOG_LAYOUTS)]
     offered.append(_two_tailed(middle, max(high - low, _NARROWEST)))
     better = [layout for layout in offered if layout.unevenness(distinct) < 0.75 * uneven]
+    if better:
+        # Half-way houses between a logarithm and the even layout.
+        better += [_power(nearest, power, middle < 0.5) for power in (0.35, 0.7)]
     by_rank = distinct + 3 * np.linspace(0, 1, len(distinct))
     return [EVEN, *better, Layout("clustered", distinct, by_rank, _CLUSTERED_LOG_PRIOR)]
 
 
-def _logarithmic(shift: float, rightward: bool) -> Layout:
-    stretched = np.linspace(0, np.log1p(1 / shift), 4000)
-    places = np.expm1(stretched) / np.expm1(stretched[-1])
-    return Layout("skewed", places if rightward else 1 - places[::-1], stretched)
+def _power(shift: float, power: float, rightward: bool) -> Layout:
+    """Return the layout that is even in a power of u + `shift`, or for power 0 in its logarithm."""
+    logs = np.linspace(0, np.log1p(1 / shift), 4000)
+    places, stretched = np.expm1(logs) / np.expm1(logs[-1]), np.exp(power * logs) if power else logs
+    return (
+        Layout("skewed", places, stretched)
+        if rightward
+        else Layout("skewed", 1 - places[::-1], -stretched[::-1])
+    )
 
 
 def _two_tailed(middle: float, width: float) -> Layout:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,15 @@ from fdawidgets.core.checks import Floats, Indices
 
 # Rounding leaves this share of the sum of squares unexplained, even of exact data.
 _LEAST_SQUARES = 1e-11
-_JUMP_ODDS = 0.15
+# The prior odds on a jump somewhere, and its size's prior variance as a multiple of that of y.
+_JUMP_ODDS, _JUMP_VARIANCE = 0.3, 2.0
+# A lone jump in a curve without bursts is this many times likelier. Others may be a steep bend in disguise.
+_LONE_JUMP = 4.0
+# Box and Pierce's statistic over this many lags passes the limit in 1% of white series.
+_LAGS, _WHITE_LIMIT, _PATTERN_CHARGE = 15, 30.6, 0.6
 _SWITCHED_OFF = 1e30
+# The most coefficients, over all states, that are solved for together.
+_BATCH = 6000
 
 
 class Basis:
@@ -77,37 +85,52 @@ class Model:
         jumps: Sequence[Jump],
     ) -> None:
         self.readings, self.groups, self.weights = readings, groups, weights
-        self.bases, self.jumps, self.intervals = bases, jumps, bases[0].intervals
         self.group_weights = np.add.reduceat(weights, groups.starts)
-        steps = [jump.step(readings.u) for jump in jumps]
-        self.columns = np.array([groups.means(values, weights) for values in (*steps, readings.y)])
-        products = [basis.products(np.sqrt(self.group_weights), self.columns) for basis in bases]
-        self._grams, self._crosses, self._corners = (
-            np.concatenate(part) for part in zip(*products, strict=True)
-        )
+        self.y = groups.means(readings.y, weights)
         # Ties tell the size of the noise. A bin's points do not, as they may be correlated.
-        self.count = readings.n if groups.only_ties else len(groups.u)
-        self._pure_error = groups.squares_within(readings.y, weights) if groups.only_ties else 0.0
+        self._count = readings.n if groups.only_ties else len(groups.u)
         squares = float(weights @ readings.y**2) + 1e-30
-        self._least = _LEAST_SQUARES * squares
-        self._links = np.array([len(basis.linked) for basis in bases])
-        self._layout_priors = np.array([basis.layout.log_prior for basis in bases])
-        self._weight = float(weights.sum()) / self.intervals
-        rough = np.median((readings.roughness**2 * weights / readings.weights)[:: 1 + readings.n // 1000])
-        noise_share = max(2.2 * float(rough) * readings.n / squares, _LEAST_SQUARES)
-        self._jump_ridge = max(noise_share, 1e-4 * (readings.resolution > 0)) * float(weights.mean())
-        self._stiffest = float(np.clip(1e12 * noise_share, 1e2 if not readings.resolution else 1e9, 1e10))
+        self._unexplained = _LEAST_SQUARES * squares
+        if len(groups.u) < self._count:
+            self._unexplained += groups.squares_within(readings.y, weights)
+        some = slice(None, None, 1 + readings.n // 1000)
+        rough = readings.roughness[some] ** 2 * weights[some] / readings.weights[some]
+        noise_share = (
+            float(rough.mean() if readings.resolution else np.median(rough) / 0.455) * readings.n / squares
+        )
+        self._jump_ridge = max(noise_share, _LEAST_SQUARES) / _JUMP_VARIANCE
+        # A stiffer penalty would leave rounding errors as large as the noise.
+        self._stiffest = float(np.clip(1e12 * noise_share, 1e2, 1e10))
+        self._assemble(bases, jumps)
 
     def with_parts(self, bases: Sequence[Basis], jumps: Sequence[Jump]) -> Model:
-        return Model(self.readings, self.groups, self.weights, bases, jumps)
+        model = copy(self)
+        model._assemble(bases, jumps)
+        return model
+
+    def _assemble(self, bases: Sequence[Basis], jumps: Sequence[Jump]) -> None:
+        self.bases, self.jumps, self.intervals = bases, jumps, bases[0].intervals
+        steps = [self.groups.means(jump.step(self.readings.u), self.weights) for jump in jumps]
+        self._columns = np.array([*steps, self.y])
+        products = [basis.products(np.sqrt(self.group_weights), self._columns) for basis in bases]
+        self._grams, self._crosses, self._corners = map(np.concatenate, zip(*products, strict=True))
+        self._links = np.array([len(basis.linked) for basis in bases])
+        self._layout_priors = np.array([basis.layout.log_prior for basis in bases])
 
     def grams(self, states: Floats) -> Floats:
         """Return the data's part of each state's precision."""
         return _mixed(self._mixtures(states), self._grams)
 
+    def scores(self, states: Floats) -> Floats:
+        size = max(_BATCH // self.intervals, 1)
+        return np.concatenate(
+            [self.solve(states[at : at + size]).scores for at in range(0, len(states), size)]
+        )
+
     def solve(self, states: Floats) -> Solution:
         mixtures, layouts = self._mixtures(states), states[:, prior.LAYOUT].astype(int)
-        penalties, scores = prior.penalties(states, self.intervals, self._weight, self._stiffest)
+        weight = self.readings.n / self.intervals
+        penalties, scores = prior.penalties(states, self.intervals, weight, self._stiffest)
         precisions = _mixed(mixtures, self._grams)
         precisions += penalties
         factors, failed = banded.factorize(precisions)
@@ -121,18 +144,41 @@ class Model:
             sizes = np.linalg.solve(among_jumps, left[:, :-1, -1:])[:, :, 0].astype(float)
             squares = squares - (sizes * left[:, -1, :-1]).sum(axis=1)
             scores += (np.log(ridges).sum(axis=1) - np.linalg.slogdet(among_jumps)[1]) / 2
+            lone = (switches.sum(axis=1) == 1) & ~prior.bursts(states)[:, :, 0].any(axis=1)
+            scores += lone * np.log(_LONE_JUMP)
             scores += switches.sum(axis=1) * np.log(_JUMP_ODDS / len(self.groups.u))
-        squares = np.abs(squares) + self._pure_error + self._least
-        scores -= np.log(factors[:, :, 0]).sum(axis=1) + (self.count - 2) / 2 * np.log(squares)
+        squares = np.abs(squares) + self._unexplained
+        scores -= np.log(factors[:, :, 0]).sum(axis=1) + (self._count - 2) / 2 * np.log(squares)
         scores -= self._links[layouts] / 2 * np.log1p(-(prior.correlations(states) ** 2))
         scores += self._layout_priors[layouts] + prior.log_prior(states, len(self.groups.u))
         scores[failed] = -np.inf
-        return Solution(scores, factors, divided, sizes, among_jumps, squares / (self.count - 2))
+        return Solution(scores, factors, divided, sizes, among_jumps, squares / (self._count - 2))
 
     def coefficients(self, solution: Solution) -> Floats:
         """Return each state's posterior mean of the B-spline coefficients."""
         rest = solution.divided[-1] - np.einsum("jpk,pj->pk", solution.divided[:-1], solution.jump_sizes)
         return banded.solve(solution.factors, rest[None], transposed=True)[0]
+
+    def residuals(self, solution: Solution, state: Floats) -> Floats:
+        """Return the groups' residuals, given the solution for one state alone."""
+        basis = self.bases[int(state[prior.LAYOUT])]
+        smooth = (self.coefficients(solution)[0][basis.first + np.arange(4)[:, None]] * basis.values).sum(
+            axis=0
+        )
+        residuals: Floats = self.y - smooth - solution.jump_sizes[0] @ self._columns[:-1]
+        return residuals
+
+    def pattern(self, state: Floats) -> float:
+        """Return a charge, in log posterior, for residuals that are not white once free of AR(1); else 0."""
+        residuals = self.residuals(self.solve(state[None]), state) * np.sqrt(self.group_weights)
+        rho = (
+            residuals[1:] @ residuals[:-1] / (residuals @ residuals + 1e-300) * (state[prior.CORRELATION] > 0)
+        )
+        fresh = residuals[1:] - rho * residuals[:-1]
+        lagged = np.array([fresh[lag:] @ fresh[:-lag] for lag in range(1, _LAGS + 1)]) / (
+            fresh @ fresh + 1e-300
+        )
+        return max(len(fresh) * float(lagged @ lagged) - _WHITE_LIMIT, 0) * _PATTERN_CHARGE
 
     def _mixtures(self, states: Floats) -> Floats:
         """Return how much of each layout's three terms each state takes."""

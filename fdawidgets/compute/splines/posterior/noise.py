@@ -19,7 +19,8 @@ _EQUAL_SPREAD_PRIOR = 0.85
 _QUIETEST = 1e-4
 # Stray points follow Cauchy's law, this many standard deviations wide.
 _STRAY_WIDTH = 3.0
-_LEAST_FOR_OUTLIERS = 8
+_STRAY_SHARES = np.geomspace(1e-6, 0.3, 24)
+_LEAST_FOR_OUTLIERS, _SUSPECT, _CROWD = 8, 4.5, 0.03
 
 
 class Noise(NamedTuple):
@@ -49,14 +50,18 @@ def first_noise(readings: Readings) -> Noise:
     if n >= _LEAST_FOR_OUTLIERS:
         blocks = max(n // 25, 1) if n < 800 else _MOST_BINS
         size = n // blocks
-        middling, large = np.quantile(rough[: blocks * size].reshape(blocks, size), [0.5, 0.75], axis=1)
-        local = np.maximum(middling / 0.674, large / 3)
+        local = np.sort(rough[: blocks * size].reshape(blocks, size))[:, size // 3] / 0.43
         local = np.interp(np.arange(n), size * (np.arange(blocks) + 0.5), np.maximum(local, np.median(local)))
         spread = np.maximum(local, _least_spread(readings))
         # A running median follows jumps and slopes, but no lone point.
-        scores = np.abs(readings.y - _running_median(readings.y)) * np.sqrt(readings.weights) / spread
-        kept = 1.0 * (rough < 4 * spread)
-    trust = np.where(scores > 4.5, 2 / (_STRAY_WIDTH**2 + scores**2), 1)
+        medians, own = _running_median(readings.y), spread / np.sqrt(readings.weights)
+        scores = np.abs(readings.y - medians) / own
+        if np.mean(scores > 2 * _SUSPECT) > max(_CROWD, 3 / n) and n > 20:
+            # Where strays are common, some come three together, and only a longer median sees past them.
+            medians[5:-5] = np.median(np.lib.stride_tricks.sliding_window_view(readings.y, 11), axis=1)
+            scores = np.abs(readings.y - medians) / own
+        kept = 1.0 * ((rough < 4 * spread) & (np.convolve(scores > _SUSPECT, np.ones(3), "same") == 0))
+    trust = np.where(scores > _SUSPECT, 2 / (_STRAY_WIDTH**2 + scores**2), 1)
     # Neighbouring values of the roughness share points, so each is worth about half a reading.
     return _with_spread(readings, kept * rough**2 / 2, kept / 2, trust, scores)
 
@@ -75,8 +80,9 @@ def next_noise(
         float(np.quantile((left_out / expected)[:: 1 + readings.n // 2000], 0.8)) / 4,
         _level(left_out / expected),
     )
+    # Where the curve uses up much of the freedom, its own misfit can pass for an outlier.
     least = _least_spread(readings) ** 2 / readings.weights
-    scores = np.sign(residuals) * np.sqrt(left_out / (np.maximum(expected, least) + doubts))
+    scores = np.sign(residuals) * np.sqrt(left_out * free.mean() / (np.maximum(expected, least) + doubts))
     sound = _sound_chances(scores)
     trust = sound + (1 - sound) * 2 / (_STRAY_WIDTH**2 + scores**2)
     worth = sound * (1 - rho**2) / (1 + rho**2)
@@ -106,26 +112,28 @@ def _running_median(y: Floats) -> Floats:
 
 def _sound_chances(scores: Floats) -> Floats:
     """Return each point's chance of coming from the normal law rather than from that of the strays."""
-    n = len(scores)
-    if n < _LEAST_FOR_OUTLIERS:
-        return np.ones(n)
-    core = scores[np.abs(scores) < 3]
+    if len(scores) < _LEAST_FOR_OUTLIERS:
+        return np.ones(len(scores))
+    sizes = np.abs(scores)
+    core = scores[sizes < 3]
     core = core - core.mean()
-    if np.mean(core**3) ** 2 * len(core) > 60 * np.mean(core**2) ** 3:
+    squares = core * core
+    if np.mean(squares * core) ** 2 * len(core) > 60 * np.mean(squares) ** 3:
         # Lopsided noise has a long tail of its own, and discounting it would shift the curve off the mean.
-        scores = scores / 4
-    squares = scores**2
-    odds = (
-        np.exp(-np.minimum(squares / 2, 600))
-        * (_STRAY_WIDTH**2 + squares)
-        * (np.sqrt(np.pi / 2) / _STRAY_WIDTH)
-    )
-    share = 0.02
-    for _round in range(4):
-        strays = share / (share + (1 - share) * odds)
-        share = min((strays.sum() + 0.1) / (n + 30), 0.3)
-    chances: Floats = 1 - strays
+        sizes = sizes / 4
+    # The share of strays is the mean of its posterior, for which a histogram of the sizes is enough.
+    counts = np.bincount(np.minimum(10 * sizes, 99).astype(int), minlength=100)
+    shares = _STRAY_SHARES[:, None]
+    logs = np.log(shares + (1 - shares) * _normal_over_stray(np.arange(0.05, 10, 0.1))) @ counts
+    share = np.average(_STRAY_SHARES, weights=np.exp(logs - logs.max()))
+    chances: Floats = 1 - share / (share + (1 - share) * _normal_over_stray(sizes))
     return chances
+
+
+def _normal_over_stray(sizes: Floats) -> Floats:
+    squares = sizes**2
+    ratios: Floats = np.exp(-np.minimum(squares / 2, 600)) * (_STRAY_WIDTH**2 + squares)
+    return ratios * np.sqrt(np.pi / 2) / _STRAY_WIDTH
 
 
 def _with_spread(readings: Readings, squares: Floats, counts: Floats, trust: Floats, scores: Floats) -> Noise:
@@ -150,8 +158,10 @@ def _smooth_spread(progress: Floats, squares: Floats, counts: Floats) -> tuple[F
     logs = np.log(sums / sizes / mean + _QUIETEST) - digamma(halves) + np.log(halves)
     cells = np.rint(places / sizes * (len(_GRID) - 1)).astype(int)
     kernels = _kernels()[:, :, cells]
-    # Tails heavier than the normal law's make the bins vary more, however many points they hold.
-    covariances = kernels[:, cells] + np.diag(zeta(2, halves) + 0.003)
+    # Tails heavier than the normal law's make the bins vary more.
+    means = np.repeat(sums / sizes + _QUIETEST * mean, np.diff(starts, append=len(counts)))
+    dispersion = max(float(np.sum((squares / means - counts) ** 2 / (counts + 1e-9)) / total / 2), 1)
+    covariances = kernels[:, cells] + np.diag(dispersion * zeta(2, halves) + 0.003)
     solved = np.linalg.solve(covariances, logs[:, None])
     evidence = -(np.linalg.slogdet(covariances)[1] + solved[:, :, 0] @ logs) / 2
     chances = np.exp(evidence - evidence.max())

@@ -55,10 +55,14 @@ class Readings:
 
     @cached_property
     def resolution(self) -> float:
-        """The step between the values of a y that takes few, such as counts; otherwise 0."""
-        values, counts = np.unique(self.y, return_counts=True)
+        """The size of the usual departure in a y that keeps to a few values, as counts do; otherwise 0."""
+        y = self.y[:: 1 + self.n // 5000]
+        values, counts = np.unique(y, return_counts=True)
         repeated = values[counts > 1]
-        return float(np.diff(repeated).min()) if len(repeated) > 1 and 2 * len(values) < self.n else 0.0
+        step = np.diff(repeated).min() if len(repeated) > 1 and 2 * len(values) < len(y) else 0
+        # Such as rainfall, which is mostly 0.
+        departure = np.quantile(np.abs(y - values[counts.argmax()]), 0.9) if 3 * counts.max() > len(y) else 0
+        return float(max(step, 3 * departure))
 
 
 @dataclass(frozen=True)

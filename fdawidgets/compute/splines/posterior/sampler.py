@@ -10,37 +10,54 @@ from fdawidgets.core.checks import Floats
 
 _DEATH_CHANCE = 0.25
 # While the chains settle, one that falls this far behind in log posterior restarts from a better one.
-_STRAGGLING = 4.0
+_STRAGGLING, _LAYOUT_GRACE = 2.5, 3.0
 
 
 class Chains:
     """Metropolis-Hastings chains. Each move edits a copy of the states and returns its log Hastings ratio."""
 
-    def __init__(self, model: Model, states: Floats, rng: np.random.Generator) -> None:
+    def __init__(self, model: Model, states: Floats, rng: np.random.Generator, *, correlated: bool) -> None:
         self.states, self._rng, self._turn = states, rng, 0
         self._all = np.arange(len(states))
+        self._correlations = prior.CORRELATION_RANGE[0], prior.CORRELATION_RANGE[1] * correlated
         self.retarget(model)
         self._moves = [self._reshape, self._move_burst, self._move_burst] * 2
         if len(model.bases) > 1 or model.jumps or prior.correlations(states).any():
             self._moves.append(self._switch)
+        if len(model.bases) > 1:
+            self._moves[2::3] = [self._switch] * 2
 
     def retarget(self, model: Model) -> None:
-        self.model, self.scores = model, model.solve(self.states).scores
+        self.model, self.scores = model, model.scores(self.states)
 
     def advance(self) -> None:
         proposed = self.states.copy()
         hastings = self._moves[self._turn % len(self._moves)](proposed)
-        scores = self.model.solve(proposed).scores
+        scores = self.model.scores(proposed)
         taken = scores + hastings + self._rng.exponential(size=len(scores)) > self.scores
         self.states[taken], self.scores[taken] = proposed[taken], scores[taken]
         self._turn += 1
 
+    def thin(self, count: int) -> None:
+        """Keep the best `count` chains."""
+        best = np.sort(np.argsort(-self._standings(), kind="stable")[:count])
+        self.states, self.scores, self._all = self.states[best], self.scores[best], np.arange(count)
+
     def drop_stragglers(self) -> None:
-        behind = self.scores < self.scores.max() - _STRAGGLING
+        behind = self._standings() < self.scores.max() - _STRAGGLING
         if behind.any():
             ahead = np.flatnonzero(~behind)
             sources = ahead[self._rng.integers(len(ahead), size=behind.sum())]
             self.states[behind], self.scores[behind] = self.states[sources], self.scores[sources]
+
+    def _standings(self) -> Floats:
+        """Return the scores, raised for layouts that trail only a little, so that luck does not wipe one out."""
+        if len(self.model.bases) == 1:
+            return self.scores
+        layouts, tops = self.states[:, prior.LAYOUT].astype(int), np.full(len(self.model.bases), -np.inf)
+        np.maximum.at(tops, layouts, self.scores)
+        standings: Floats = self.scores + np.minimum(tops.max() - tops[layouts], _LAYOUT_GRACE)
+        return standings
 
     def _steps(self, columns: int, chance: float) -> Floats:
         """Return step sizes up to 1: 0 for most columns, and of one random order of size in each chain."""
@@ -55,11 +72,12 @@ class Chains:
 
     def _reshape(self, states: Floats) -> Floats | float:
         steps = self._steps(prior.LAYOUT, 0.35)
+        steps[:, prior.PITCH] *= self._rng.random(len(states)) ** 2
         normal = slice(prior.RINGING, prior.BEND + 1)
         states[:, normal] = self._nudged(states[:, normal], steps[:, normal])
         walks = [prior.DETAIL, prior.PITCH, prior.CORRELATION]
-        states[:, walks] += steps[:, walks] * self._rng.standard_normal((len(states), 3)) * [0.4, 0.8, 0.25]
-        states[:, prior.CORRELATION] = _reflected(states[:, prior.CORRELATION], *prior.CORRELATION_RANGE)
+        states[:, walks] += steps[:, walks] * self._rng.standard_normal((len(states), 3)) * [0.4, 1.5, 0.25]
+        states[:, prior.CORRELATION] = _reflected(states[:, prior.CORRELATION], *self._correlations)
         return 0.0
 
     def _move_burst(self, states: Floats) -> Floats | float:
@@ -82,10 +100,10 @@ class Chains:
         columns = [prior.CORRELATION] + [prior.LAYOUT] * 2 * (layouts > 1)
         chosen = self._rng.choice(columns + list(range(prior.FIRST_JUMP, prior.FIRST_JUMP + jumps)), count)
         others = 1 - states
-        others[:, prior.CORRELATION] = self._rng.uniform(*prior.CORRELATION_RANGE, count)
+        others[:, prior.CORRELATION] = self._rng.uniform(*self._correlations, count)
         others[:, prior.LAYOUT] = self._rng.integers(layouts, size=count)
         states[self._all, chosen] = others[self._all, chosen]
-        states[:, prior.DETAIL : prior.PITCH + 1] += self._rng.normal(0, 0.15, (count, 1))
+        states[:, prior.DETAIL] += self._rng.normal(0, 0.1, count)
         return 0.0
 
 

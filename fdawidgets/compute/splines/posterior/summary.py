@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # The variance within a state changes little from one to the next, so a few states give it.
 _STATES_FOR_VARIANCE = 16
-_END_STEP = 1e-3
+_END_STEP, _STRAIGHT = 1e-3, 1e-7
 
 
 class Summary:
@@ -78,6 +78,9 @@ class Summary:
             self.end_slope_variances += banded.quadratic_forms(inverse, first[[0, -1]], end_slopes)
         self.within = self.within.clip(0)
         self.between = curves.var(axis=0)
+        if np.abs(curves - curves[:, :1] - (curves[:, -1:] - curves[:, :1]) * grid).max() < _STRAIGHT:
+            # On exact data no penalty can be stiff enough to count as a line's.
+            self.df = 2.0
         self.end_slope_variances = self.end_slope_variances.clip(0) + slopes.var(axis=0)
         self._jump_squares = (solution.jump_sizes**2).mean(axis=0)
 
