@@ -15,9 +15,9 @@ from fdawidgets.compute.splines.posterior.sampler import Chains
 from fdawidgets.compute.splines.posterior.summary import Summary
 from fdawidgets.core.checks import Floats
 
-_CHAINS = 24
+_CHAINS, _STARTS = 16, 96
 # The moves of the rivals, those between the two looks at the noise, and those that are averaged.
-_CONTEST, _SETTLING, _SAMPLING, _THINNING = 10, 9, 15, 3
+_CONTEST, _SETTLING, _SAMPLING, _THINNING = 14, 10, 16, 4
 _SURVEY_SHARE, _CONTEST_SHARE = 0.15, 0.4
 
 
@@ -55,7 +55,7 @@ def _contest(pilots: list[Pilot], rng: np.random.Generator) -> Generator[float, 
     shares = np.linspace(_SURVEY_SHARE, _CONTEST_SHARE, len(entries) * _CONTEST, endpoint=False)
     rivals, levels = [], []
     for (pilot, with_jumps), mine in zip(entries, shares.reshape(-1, _CONTEST), strict=True):
-        states = pilot.starts(3 * _CHAINS, rng, with_jumps=bool(with_jumps))
+        states = pilot.starts(_STARTS, rng, with_jumps=bool(with_jumps))
         chains = Chains(pilot.model, states, rng, correlated=pilot is pilots[0])
         chains.thin(_CHAINS)
         for share in mine:

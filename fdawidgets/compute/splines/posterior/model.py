@@ -17,9 +17,9 @@ from fdawidgets.core.checks import Floats, Indices
 # Rounding leaves this share of the sum of squares unexplained, even of exact data.
 _LEAST_SQUARES = 1e-11
 # The prior odds on a jump somewhere, and its size's prior variance as a multiple of that of y.
-_JUMP_ODDS, _JUMP_VARIANCE = 0.3, 2.0
+_JUMP_ODDS, _JUMP_VARIANCE = 0.06, 2.0
 # A lone jump in a curve without bursts is this many times likelier. Others may be a steep bend in disguise.
-_LONE_JUMP = 4.0
+_LONE_JUMP = 15.0
 # Box and Pierce's statistic over this many lags passes the limit in 1% of white series.
 _LAGS, _WHITE_LIMIT, _PATTERN_CHARGE = 15, 30.6, 0.6
 _SWITCHED_OFF = 1e30

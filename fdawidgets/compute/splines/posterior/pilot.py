@@ -74,7 +74,7 @@ class Pilot:
         return self.model.pattern(self.best)
 
     def starts(self, count: int, rng: np.random.Generator, *, with_jumps: bool) -> Floats:
-        """Return states to start chains from: the grid's better ones, most with bursts where the curve bends."""
+        """Return states to start from: the grid's better ones, most with bursts where the curve bends."""
         from scipy.special import ndtri
 
         states = self.states[_spread_over(np.exp((self.scores - self.scores.max()) * 0.7), count, rng)]

@@ -84,7 +84,7 @@ def penalties(states: Floats, intervals: int, weight: float, stiffest: float) ->
 
 
 def _autoregression(pitch: Floats, damping: Floats) -> tuple[Floats, Floats, Floats]:
-    """Return the two coefficients of an AR(2) process of variance 1, and its innovations' standard deviation."""
+    """Return the two coefficients of an AR(2) process of variance 1, and the size of its innovations."""
     pitch = np.maximum(pitch, _LOWEST_PITCH)
     radius = np.exp(-damping * pitch).astype(float)
     one_back = 2 * radius * np.cos(np.minimum(pitch * np.sqrt(1 - damping**2), 2.5))

@@ -51,7 +51,7 @@ class Chains:
             self.states[behind], self.scores[behind] = self.states[sources], self.scores[sources]
 
     def _standings(self) -> Floats:
-        """Return the scores, raised for layouts that trail only a little, so that luck does not wipe one out."""
+        """Return the scores, raised for layouts that trail only a little, lest luck wipe one out."""
         if len(self.model.bases) == 1:
             return self.scores
         layouts, tops = self.states[:, prior.LAYOUT].astype(int), np.full(len(self.model.bases), -np.inf)
