@@ -32,7 +32,7 @@ class Sample:
         self._teacher = teacher
         missing = np.isnan(values)
         self.counts = np.full(len(values), len(grid)) - (missing.sum(axis=1) if missing.any() else 0)
-        self.holed = self.counts < len(grid)
+        self.holed, self.total = self.counts < len(grid), int(self.counts.sum())
         # These have too few points for any detail of their own, so they are conditional means throughout.
         self.sparse = self.holed & (self.counts < min(len(self.teacher.grid) / 2, _SPARSE_POINTS))
 

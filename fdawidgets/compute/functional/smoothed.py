@@ -16,8 +16,8 @@ from fdawidgets.compute.solver import GcvCurve
 from fdawidgets.core.checks import Floats, Indices, as_lam, frozen
 from fdawidgets.core.dates import counted_from
 
-# A little over the normal 1.96, because the variances are themselves estimates.
-_BAND_ERRORS = 2.2
+# A little over the normal 1.96, because the variances are estimates; and more where the points are few.
+_BAND_ERRORS, _FEW_POINTS = 2.2, 6
 # The sample's noise counts for this many of a curve's own residuals.
 _POOLED_RESIDUALS = 4
 
@@ -139,7 +139,8 @@ class SmoothedCurves(Curves):
                 + (sample.completed[at] - curve(sample.grid)[0]) ** 2
             )
             variance += np.interp(t, sample.grid, doubt * (borrowed | sample.sparse[at]))
-        middle, half = curve(t)[0], _BAND_ERRORS * np.sqrt(variance)
+        errors = _BAND_ERRORS * (1 + _FEW_POINTS / sample.teacher.total)
+        middle, half = curve(t)[0], errors * np.sqrt(variance)
         return middle - half, middle + half
 
     def _in_sample(self, row: int | str) -> int:

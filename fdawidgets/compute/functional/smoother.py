@@ -26,6 +26,7 @@ _DECISIVE_GAIN = 2
 _ENOUGH_JUDGES = 16
 _MOST_JUDGED_VALUES = 2_000_000
 _LEAST_TRUST, _FULL_TRUST = 0.01, 0.5
+_LEAST_ROOM = 2
 _TINY = 1e-12
 
 
@@ -104,8 +105,14 @@ class Smoother:
 
     @cached_property
     def noise(self) -> float:
-        """The variance of the measurements around the curves, at GCV's λ."""
-        lam, squares, room = self.gcv_curve.best_lam, 0.0, _TINY
+        """The variance of the measurements around the curves, at GCV's λ.
+
+        A fit that nearly interpolates says nothing of that, so a smoother one stands in for it.
+        """
+        scan, squares, room = self.gcv_curve, 0.0, _TINY
+        points = min(solver.n for _rows, solver in self._judges)
+        roomy = scan.log_lams[scan.df <= points - _LEAST_ROOM]
+        lam = max(scan.best_lam, 10 ** roomy.min(initial=scan.log_lams[-1]))
         for rows, solver in self._judges:
             df, sse = solver.df_and_sse(lam)
             squares, room = squares + float(sse), room + len(rows) * (solver.n - float(df))

@@ -157,3 +157,11 @@ def test_a_large_sample_learns_from_its_few_long_curves_in_blocks_and_shows_prog
         curves = smooth(values, GRID)
     assert rms(curves(GRID) - truth) < 0.25
     assert max(shares) > 0.9
+
+
+def test_a_band_stays_open_where_gcv_interpolates():
+    doses = 10.0 ** np.arange(-3, 4)
+    truth = doses / (doses + 1)
+    curves = smooth(truth + np.random.default_rng(0).normal(0, 0.03, (10, 7)), doses)
+    low, high = np.stack([curves.with_lam(0).band(row, doses) for row in range(10)], axis=1)
+    assert np.mean((low <= truth) & (truth <= high)) >= 0.9
