@@ -91,7 +91,7 @@ class Cells:
 
 def parse(items: NDArray[Any] | Sequence[Any]) -> Cells:
     """Return the cells for a flat run of any objects. Texts that differ only in digits are judged once."""
-    places, distinct = pd.factorize(np.asarray(items, dtype=object))
+    places, distinct = pd.factorize(np.fromiter(items, object, len(items)))
     worded = pd.api.types.infer_dtype(distinct) == "string"
     texts = ["", *(distinct.tolist() if worded else map(_as_text, distinct))]
     simple = (joined := "".join(texts)).isascii() and joined.isprintable()

@@ -96,10 +96,10 @@ def _with_grid_as_header(table: Table) -> Table:
     """Where no words mark a header, decide whether the first row is the grid or a curve."""
     if table.header is not None or "header" in table.source.arguments or len(table.rows) < 2:
         return table
-    first, *rest = np.array([column.numbers[:200] for column in table.columns]).T
+    first, *rest = np.array([column.cells[:50].numbers for column in table.columns]).T.copy()
     if np.isfinite(first).sum() < 3 or not is_monotone(first):
         return table
-    owners = find_owners(table, [], [])
+    owners = find_owners(table, [], []) if len(first) < 50 else None
     if owners and (owners.of_row == 0).sum() > 1:
         return table
     down = table.columns[0].kind != TEXT and looks_designed(table.columns[0].numbers)

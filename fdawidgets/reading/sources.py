@@ -86,7 +86,7 @@ def split_text(text: str) -> tuple[Rows, str]:
     head, tail = text[:_CHUNK].splitlines(), text[_CHUNK:][-50_000:].splitlines()
     sample = head[:_SAMPLE_ROWS] + (tail or head[_SAMPLE_ROWS:])[-_SAMPLE_ROWS:]
     starts = [line[:1000] for line in sample]
-    step = 1 + sum(map(len, starts)) // 40_000
+    step = 1 + sum(map(len, starts)) // 20_000
 
     def score(separator: str) -> int:
         rows = (row for line in starts[::step] for row in _split([line], separator, []))

@@ -54,8 +54,9 @@ def stem(label: str) -> str:
     return _BRACKETED.sub("", fold(label)).rstrip(".:")
 
 
-def words_of(label: str) -> list[str]:
-    return re.findall(r"[^\W_]+", stem(label))
+@lru_cache(maxsize=4096)
+def words_of(label: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", stem(label)))
 
 
 def says(label: str, vocabulary: frozenset[str]) -> bool:
