@@ -5,7 +5,8 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
@@ -112,7 +113,12 @@ class Model(traitlets.HasTraits, Generic[R]):
                 self.set_trait("progress", 0.0)
             with deferring(jobs if live else None):
                 try:
-                    with watch_progress(lambda share: self._show_if_slow(share, started)):
+                    # At the opening there is no progress bar yet.
+                    with (
+                        nullcontext()
+                        if change.opening
+                        else watch_progress(partial(self._show_if_slow, started))
+                    ):
                         yield change
                         self._recompute(change)
                 except BaseException as error:
@@ -223,7 +229,7 @@ class Model(traitlets.HasTraits, Generic[R]):
             for name, value in change.before.items():
                 setattr(self, name, value)
 
-    def _show_if_slow(self, share: float, started: float) -> None:
+    def _show_if_slow(self, started: float, share: float) -> None:
         if time.perf_counter() - started > _SLOW_SECONDS:
             self.set_trait("progress", round(share, 2))
 

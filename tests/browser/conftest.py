@@ -45,7 +45,7 @@ def serious_faults():
 @pytest.fixture(scope="session")
 def type_into_every_box():
     def type_into(tab, name="widget"):
-        """Type a nearby value into each number box on show: the box must keep it, and the model must change."""
+        """Type a nearby value into each number box on show: it must stay, and change the model."""
         typed = 0
         for box in tab.page.locator(".fda .fda-number input").all():
             if not (box.is_visible() and box.is_enabled()):

@@ -1,4 +1,4 @@
-"""All six widgets on a small screen, for a screen reader, under abuse, and in each host."""
+"""All the widgets on a small screen, for a screen reader, under abuse, and in each host."""
 
 import io
 from pathlib import Path
@@ -40,37 +40,72 @@ def clipped(tab, widget):
     # bqplot lays a figure out only while it is in sight.
     for figure in widget.locator(".bqplot.figure:visible").all():
         figure.scroll_into_view_if_needed()
-        tab.settle()
+        tab.page.evaluate(
+            "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
+    tab.settle()
     return widget.evaluate(CLIPPED)
 
 
-@pytest.mark.parametrize("name", WIDGETS)
-def test_it_fits_a_small_laptop_reflows_and_passes_axe(lab, name, serious_faults):
-    with lab.open(make(name)) as tab:
-        readout, top = tab.widget.locator(".fda-readout").bounding_box(), tab.widget.bounding_box()["y"]
-        room = tab.page.locator(".jp-NotebookPanel-notebook").bounding_box()["height"]
-        expect(tab.page.locator("#filebrowser")).to_be_visible()
-        assert readout["y"] + readout["height"] - top <= room
-        for fold in tab.value("list(w.folds.buttons)"):
-            tab.run(f"w.folds.open({fold!r})")
+def make_all(language):
+    """Return cells that show each widget, and keep them in `every`."""
+    opening = "import fdawidgets as fw\nevery = []"
+    return [opening, *(f"every.append(fw.{name}(language={language!r}))\nevery[-1]" for name in WIDGETS)]
+
+
+def all_shown(tab):
+    expect(tab.page.locator(".fda")).to_have_count(len(WIDGETS), timeout=90_000)
+    expect(tab.page.locator("#filebrowser")).to_be_visible()
+    tab.settle()
+    return dict(zip(WIDGETS, tab.page.locator(".fda").all(), strict=True))
+
+
+def faults(tab, widgets):
+    return {name: found for name, widget in widgets.items() if (found := clipped(tab, widget))}
+
+
+def test_each_fits_a_small_laptop_reflows_and_passes_axe(lab, serious_faults):
+    with lab.open(*make_all("en")) as tab:
+        widgets = all_shown(tab)
+        heights = {name: widget.bounding_box()["height"] for name, widget in widgets.items()}
+        assert {name: height for name, height in heights.items() if height > 640} == {}
+        assert max(tab.value("[len(w.panels) for w in every]")) <= 3
+        assert faults(tab, widgets) == {}
+        for fold in tab.value("sorted({fold for w in every for fold in w.folds.buttons})"):
+            tab.run(f"for w in every: w.folds.open({fold!r} if {fold!r} in w.folds.buttons else None)")
             tab.settle()
             assert serious_faults(tab) == []
-            assert tab.widget.evaluate(CLIPPED) == []
+            assert [found for widget in widgets.values() for found in widget.evaluate(CLIPPED)] == []
+        tab.run("for w in every:\n for chip in w.board.buttons.values(): chip.value = True\n w.model.wait()")
         tab.darken()
         tab.page.set_viewport_size({"width": 768, "height": 1024})
         tab.settle()
         assert serious_faults(tab) == []
-        assert clipped(tab, tab.widget) == []
+        assert faults(tab, widgets) == {}
 
 
 @pytest.mark.parametrize("language", ["es", "pt"])
 def test_no_translated_label_is_clipped(lab, language):
-    cells = [make(name, language, "settings") for name in WIDGETS]
-    with lab.open(*cells) as tab:
-        expect(tab.page.locator(".fda")).to_have_count(len(WIDGETS))
+    with lab.open(*make_all(language)) as tab:
+        widgets = all_shown(tab)
+        tab.run("for w in every: w.folds.open('settings')")
         tab.settle()
-        assert [clipped(tab, widget) for widget in tab.page.locator(".fda").all()] == [[]] * len(WIDGETS)
+        assert faults(tab, widgets) == {}
         expect(tab.widget).not_to_contain_text("More settings")
+
+
+def test_an_upload_that_the_server_drops_leaves_the_button_working(browser, tmp_path):
+    large, small = tmp_path / "large.csv", tmp_path / "small.csv"
+    large.write_text("x,y\n" + "1,2\n" * 3 * 2**20)
+    small.write_text("x,y\n" + "".join(f"{i},{i * i % 7}\n" for i in range(30)))
+    # Voilà as it comes takes no message over 10 MB.
+    with live.serve(browser, "voila") as host, host.open(make("KnotStepper", fold="upload")) as tab:
+        for file, outcome in ((large, "Waiting for large.csv"), (small, "Points: 30")):
+            with tab.page.expect_file_chooser() as chooser:
+                tab.button("Upload a file").click()
+            chooser.value.set_files(file)
+            expect(tab.widget).to_contain_text(outcome)
+            tab.settle()
 
 
 def test_a_storm_of_slider_events_and_changes_during_play_end_in_the_right_picture(lab):
