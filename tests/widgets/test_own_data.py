@@ -98,7 +98,8 @@ def test_every_curve_file_opens_in_every_widget_and_reopens_from_its_code(name, 
     widget = getattr(fw, name)()
     upload(widget, file)
     assert (widget.model.problem, len(widget.model.data.values)) == ("", 5)
-    assert repr(reopened(widget)) == repr(widget)
+    # Only an upload has menus for its notices to point to.
+    assert repr(reopened(widget)) == re.sub(r" Choose under Your data: .*", "", repr(widget))
 
 
 @pytest.mark.parametrize("name", ON_CURVES)
