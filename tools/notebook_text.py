@@ -46,7 +46,10 @@ def sources(notebook: nbformat.NotebookNode, cell_type: str) -> list[str]:
 
 
 def translate_cells(notebook: nbformat.NotebookNode, translate: Translate) -> None:
-    """Pass each paragraph, comment and prompt through `translate`, in place and in reading order."""
+    """Pass each paragraph, comment and prompt through `translate`, in place and in reading order.
+
+    Previews are dropped, since their words would stay English.
+    """
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = _PARAGRAPH.sub(
@@ -54,6 +57,8 @@ def translate_cells(notebook: nbformat.NotebookNode, translate: Translate) -> No
             )
         elif cell.cell_type == "code":
             cell.source = _translate_code(cell.source, translate)
+            if not is_compared(cell):
+                cell.execution_count, cell.outputs = None, []
 
 
 def _has_words(paragraph: str) -> bool:

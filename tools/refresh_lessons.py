@@ -1,4 +1,4 @@
-"""Run English lessons and store them as they are committed: outputs only where nbval compares them.
+"""Run English lessons and store them as they are committed: with previews, compared figures and slides.
 
 python tools/refresh_lessons.py [NOTEBOOK ...]
 """
@@ -9,17 +9,16 @@ import argparse
 import hashlib
 import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from notebook_text import LESSONS, as_text, is_compared, read
 
 from fdawidgets.course.lessons import course_files
+from fdawidgets.course.site import previews
 
 METADATA = {
     "fdawidgets": {"language": "en"},
@@ -29,13 +28,8 @@ METADATA = {
 
 
 def execute(notebook: nbformat.NotebookNode, folder: Path) -> None:
-    """Run `notebook` among copies of the files in `folder`, so that what it writes is thrown away."""
-    with tempfile.TemporaryDirectory() as scratch:
-        for file in course_files(folder):
-            Path(scratch, file).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, file).write_bytes((folder / file).read_bytes())
-        client = NotebookClient(notebook, kernel_name="python3", store_widget_state=False, timeout=300)
-        client.execute(cwd=scratch)
+    """Run `notebook` among copies of the files in `folder`, with previews in the place of widgets."""
+    previews.run(notebook, {file: folder / file for file in course_files(folder)})
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
@@ -43,7 +37,7 @@ def execute(notebook: nbformat.NotebookNode, folder: Path) -> None:
 
 
 def tidy(notebook: nbformat.NotebookNode) -> None:
-    """Strip all that varies from run to run. A cell's id follows from its text."""
+    """Strip all that varies from run to run. A cell's id and its place in the slides are derived."""
     notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(METADATA), 5
     seen: Counter[str] = Counter()
     count = 0
@@ -51,14 +45,33 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
         seen[cell.source] += 1
         cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:8]
         cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
-        if cell.cell_type != "code":
-            continue
-        count += 1
-        if is_compared(cell):
-            # nbval passes over a cell that has no count.
-            cell.execution_count, cell.outputs = count, [_printed(cell)]
-        else:
-            cell.execution_count, cell.outputs = None, []
+        if cell.cell_type == "code":
+            count += 1
+            cell.outputs = [_printed(cell)] if is_compared(cell) else _shown(cell)
+            # nbval refuses outputs in a cell that has no count.
+            cell.execution_count = count if cell.outputs else None
+        cell.metadata["slideshow"] = {"slide_type": _slide_type(cell)}
+
+
+def _shown(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
+    """Return the previews of widgets and exercises, and any figures."""
+    return [
+        nbformat.v4.new_output("display_data", output.data, metadata=output.metadata)
+        for output in cell.outputs
+        if previews.role(output) or previews.picture(output)
+    ]
+
+
+def _slide_type(cell: nbformat.NotebookNode) -> str:
+    """A section is a column of slides, one for each passage, picture or question."""
+    if cell.cell_type == "code":
+        if not cell.outputs:
+            return "skip"
+        # The prose quotes the figures; the speaker may want to see where they come from.
+        return "notes" if is_compared(cell) else "subslide"
+    if cell.source.startswith("Next:"):
+        return "skip"
+    return "slide" if cell.source.startswith("#") else "subslide"
 
 
 def _printed(cell: nbformat.NotebookNode) -> nbformat.NotebookNode:
