@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import fdawidgets
@@ -71,6 +72,20 @@ def _report(arguments: argparse.Namespace) -> None:
     print(merged.summary(), file=sys.stderr)
 
 
+def _site(arguments: argparse.Namespace) -> None:
+    from fdawidgets.course.site.build import build_site
+
+    build_site(
+        arguments.path,
+        languages=arguments.languages,
+        notebooks=arguments.notebooks,
+        pyodide=arguments.pyodide,
+        say=partial(print, flush=True),
+    )
+    look = f'python -m http.server --bind 127.0.0.1 --directory "{arguments.path}"'
+    print(_("The site is in {folder}. To look at it: {command}", folder=arguments.path, command=look))
+
+
 def _copy_lessons(folder: Path, language: str) -> Path:
     try:
         copy = lessons.copy_lessons(folder, language)
@@ -123,6 +138,25 @@ def _parser() -> argparse.ArgumentParser:
         _report, "merge students' progress files: CSV on standard output, a summary on standard error"
     )
     merge.add_argument("path", metavar="FOLDER", type=_full_path, help="searched at every depth")
+
+    site = add(_site, "build the course as a static web site with live lessons (needs the extra `site`)")
+    site.add_argument("path", metavar="DIR", type=_full_path, help="new, empty, or an earlier site")
+    site.add_argument(
+        "--languages",
+        nargs="+",
+        choices=LANGUAGES,
+        default=LANGUAGES,
+        help="those of the site; the first has the front page (--language is that of these messages)",
+    )
+    site.add_argument(
+        "--notebooks", metavar="FOLDER", type=_full_path, help="yours, to go beside the lessons"
+    )
+    site.add_argument(
+        "--pyodide",
+        metavar="PATH",
+        type=_full_path,
+        help="a distribution to host with the site, for use offline",
+    )
     return parser
 
 

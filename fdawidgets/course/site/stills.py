@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from typing import Any
 
 import ipywidgets
@@ -10,6 +9,7 @@ from IPython.display import publish_display_data
 
 from fdawidgets.core.messages import _
 from fdawidgets.course.site.previews import NOTICE, ROLE, STILL
+from fdawidgets.export.figures import file_of
 from fdawidgets.widgets.kit.view import View
 
 _PIXELS_AN_INCH = 100
@@ -39,10 +39,9 @@ def _stills(widget: ipywidgets.Widget) -> list[dict[str, Any]]:
     return [{"text/markdown": question}, *inside] if question else inside
 
 
-def _picture(view: View) -> dict[str, Any]:
+def _picture(view: View[Any]) -> dict[str, Any]:
     view.model.wait()
     if view.model.result is None or not view.charts():
         return {"text/plain": repr(view)}
-    file = io.BytesIO()
-    view.plot().savefig(file, format="png", dpi=_PIXELS_AN_INCH, facecolor="white")
-    return {"image/png": file.getvalue(), "text/plain": " ".join(c.description for c in view.charts())}
+    png = file_of(view.plot(), "png", dpi=_PIXELS_AN_INCH)
+    return {"image/png": png, "text/plain": " ".join(c.description for c in view.charts())}

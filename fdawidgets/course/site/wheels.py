@@ -18,7 +18,15 @@ from fdawidgets.course.site import in_browser
 
 # bqplot imports both as it loads.
 PYODIDE_AT_START = ("numpy", "pandas")
-PYODIDE_ON_USE = ("charset-normalizer", "matplotlib", "scikit-learn", "scipy", "statsmodels")
+# Beautiful Soup tells the encoding of a file with charset-normalizer, as it does on a desktop.
+PYODIDE_ON_USE = (
+    "beautifulsoup4",
+    "charset-normalizer",
+    "matplotlib",
+    "scikit-learn",
+    "scipy",
+    "statsmodels",
+)
 SHIPPED_AT_START = ("bqplot", "bqscales", "comm", "ipywidgets", "traittypes")
 # Each with those that it needs.
 SHIPPED_ON_USE = {"babel": [], "et-xmlfile": [], "openpyxl": ["et-xmlfile"]}

@@ -209,7 +209,7 @@ def test_every_widget_draws_and_responds(student, name):
 def test_play_goes_on_by_itself_in_spanish(student):
     cell = show(student, "widget = fw.KnotStepper(language='es')\nwidget")
     cell.locator("button:has(.fa-play)").click()
-    student.until("widget.model.step >= 2")
+    student.until("widget.model.steps >= 2")
     expect(cell).to_contain_text("nodos")
     student.run("widget.close()")
 

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from fdawidgets import InputError
+from fdawidgets import InputError, cli
 from fdawidgets.course import lessons
 from fdawidgets.course.site import build, editions, replacing, runtime, wheels
 
@@ -33,7 +33,9 @@ def notebook(code):
 
 @pytest.fixture
 def earlier(tmp_path):
-    replacing.replace(tmp_path / "site", write(tmp_path / "first", {"index.html": "1", "es/a.html": "1", "docs/b": "1"}))
+    replacing.replace(
+        tmp_path / "site", write(tmp_path / "first", {"index.html": "1", "es/a.html": "1", "docs/b": "1"})
+    )
     return tmp_path / "site"
 
 
@@ -70,8 +72,8 @@ def test_a_failure_while_replacing_is_undone(earlier, tmp_path, monkeypatch):
 @pytest.mark.parametrize("target", [".", "index.html"])
 def test_anything_but_our_site_is_refused(tmp_path, target):
     write(tmp_path, {"index.html": "mine"})
-    with pytest.raises(InputError, match="left alone"):
-        build.build_site(tmp_path / target)
+    with pytest.raises(SystemExit, match="left alone"):
+        cli.main(["site", str(tmp_path / target)])
     assert contents(tmp_path) == {"index.html": "mine"}
 
 

@@ -19,7 +19,7 @@ from fdawidgets.course.site import outline, previews
 
 @pytest.fixture(scope="module")
 def lesson(tmp_path_factory):
-    challenge = next(key for key, exercise in exercises.declared(2).items() if exercise.KIND == "challenge")
+    challenge = next(key for key in exercises.declared(2) if exercises.find(key).KIND == "challenge")
     notebook = new_notebook()
     notebook.cells = [
         new_markdown_cell("# A lesson"),
