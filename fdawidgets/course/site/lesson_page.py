@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import json
 import re
 from html import escape
 from pathlib import Path
@@ -77,7 +78,7 @@ def _output(output: Any, folder: Path, live: str) -> str:
     if previews.role(output) == previews.NOTICE:
         return f'<p class="fda-try"><a href="{escape(live)}">▶ {escape(_("Try it live"))}</a></p>'
     if png := previews.picture(output):
-        words = " ".join(data.get("text/plain", "").split())
+        words = json.dumps(" ".join(data.get("text/plain", "").split()), ensure_ascii=False)
         # Sphinx links a picture that has a width to its full size, which a phone needs.
         return _fenced(f":alt: {words}\n:width: 100%", f"{{image}} {save_picture(png, folder)}")
     if "text/markdown" in data:
