@@ -10,6 +10,7 @@ from IPython.display import publish_display_data
 from fdawidgets.core.messages import _
 from fdawidgets.course.site.previews import NOTICE, ROLE, STILL
 from fdawidgets.export.figures import file_of
+from fdawidgets.widgets.kit.theme import is_shown
 from fdawidgets.widgets.kit.view import View
 
 _PIXELS_AN_INCH = 100
@@ -33,15 +34,27 @@ def _publish(data: dict[str, Any], role: str) -> None:
 
 def _stills(widget: ipywidgets.Widget) -> list[dict[str, Any]]:
     if isinstance(widget, View):
-        return [_picture(widget)]
+        return _of_view(widget)
     question = (widget._repr_mimebundle_() or {}).get("text/markdown")
     inside = [still for child in getattr(widget, "children", ()) for still in _stills(child)]
     return [{"text/markdown": question}, *inside] if question else inside
 
 
-def _picture(view: View[Any]) -> dict[str, Any]:
+def _of_view(view: View[Any]) -> list[dict[str, Any]]:
+    """Return the charts as one picture, then the tables; failing both, the readout."""
     view.model.wait()
-    if view.model.result is None or not view.charts():
-        return {"text/plain": repr(view)}
-    png = file_of(view.plot(), "png", dpi=_PIXELS_AN_INCH)
-    return {"image/png": png, "text/plain": " ".join(c.description for c in view.charts())}
+    stills: list[dict[str, Any]] = []
+    if view.model.result is not None:
+        if charts := view.charts():
+            png = file_of(view.plot(), "png", dpi=_PIXELS_AN_INCH)
+            stills.append({"image/png": png, "text/plain": " ".join(chart.description for chart in charts)})
+        stills += [{"text/html": table} for panel in view.panels.values() for table in _tables(panel.box)]
+    return stills or [{"text/plain": repr(view)}]
+
+
+def _tables(part: ipywidgets.Widget) -> list[str]:
+    if not is_shown(part):
+        return []
+    if isinstance(part, ipywidgets.HTML):
+        return [part.value] if part.value.startswith("<table") else []
+    return [table for child in getattr(part, "children", ()) for table in _tables(child)]

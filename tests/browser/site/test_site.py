@@ -69,7 +69,9 @@ def test_each_lesson_has_its_pictures_questions_and_folds(pages):
     for path in notebooks():
         lesson, page = read(path), pages[f"lessons/{path.stem}.html"].article
         code = "\n".join(sources(lesson, "code"))
-        assert len(page.select(".fda-still img[alt]")) >= len(re.findall(r"^fw\.[A-Z]", code, re.MULTILINE))
+        assert len(page.select(".fda-still:has(img[alt], table)")) >= len(
+            re.findall(r"^fw\.[A-Z]", code, re.MULTILINE)
+        )
         assert len(page.select(".fda-exercise")) == code.count("course.exercise(")
         assert len(page.select("details:not(.fda-code)")) == "".join(sources(lesson, "markdown")).count(
             "<details"

@@ -50,7 +50,8 @@ def test_a_widget_is_stored_as_a_small_stable_picture(lesson):
 def test_an_exercise_is_stored_as_its_question_without_the_answer(lesson):
     exercise, stored = exercises.find("2.1"), lesson.cells[5].outputs[0].data["text/markdown"]
     assert localize(exercise.question) in stored
-    assert not any(localize(option.answer) in stored for option in exercise.options)
+    assert all(localize(option.answer) in stored for option in exercise.options)
+    assert exercise.worked_solution() not in stored
     assert [bool(previews.picture(output)) for output in lesson.cells[6].outputs] == [False, True, False]
 
 
