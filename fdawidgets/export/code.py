@@ -41,11 +41,16 @@ def keywords(values: dict[str, Any]) -> list[str]:
     return [f"{name}={value!r}" for name, value in values.items()]
 
 
-def smoothing_lines(model: Any, lam: float | None) -> list[str]:
+def smoothing_lines(model: Any, lam: float | None, values: str = "data.values") -> list[str]:
     """Return the lines that define `curves`, for a model with a `CurveBasis`."""
+    if model.basis_options is None:
+        call = f"{type(model.curve_basis).__name__}({model.size}, data.domain)"
+    else:
+        arguments = [repr(model.basis), str(model.size), "data.grid", *keywords(dict(model.basis_options))]
+        call = f"make_basis({', '.join(arguments)})"
     return [
-        f"basis = compute.{type(model.curve_basis).__name__}({model.size}, data.domain)",
-        f"curves = compute.smooth(data.values, data.grid, basis, lam={lam!r})",
+        f"basis = compute.{call}",
+        f"curves = compute.smooth({values}, data.grid, basis, lam={lam!r}, names=data.names)",
     ]
 
 

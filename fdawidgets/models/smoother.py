@@ -89,7 +89,7 @@ class SmootherModel(Model[SmootherResult]):
     @stage
     @staticmethod
     def best(data: datasets.CurveData, curve_basis: compute.Basis) -> compute.SmoothedCurves:
-        return compute.smooth(data.values, data.grid, curve_basis)
+        return compute.smooth(data.values, data.grid, curve_basis, names=data.names)
 
     @stage
     @staticmethod

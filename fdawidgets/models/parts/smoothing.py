@@ -8,7 +8,7 @@ from fdawidgets import compute, datasets
 from fdawidgets.core.messages import _
 from fdawidgets.models.change import Change
 from fdawidgets.models.parts.part import Part
-from fdawidgets.models.parts.source import SUITS_DATA, Example
+from fdawidgets.models.parts.source import OWN, REFERS_TO_DATA, SUITS_DATA, Example
 from fdawidgets.models.stages import stage
 
 BASES = {
@@ -36,8 +36,11 @@ _USUAL_BASES = {
 
 def usual_basis(model: Any) -> dict[str, Any]:
     """Return the basis that suits a model's data, for its `Source`."""
-    own = "fourier" if model.data.periodic else "bspline", min(len(model.data.grid), 25)
-    return dict(zip(("basis", "size"), _USUAL_BASES.get(model.dataset, own), strict=True))
+    data = model.data
+    kind, size = _USUAL_BASES.get(model.dataset) or compute.default_basis(
+        data.values, data.grid, "fourier" if data.periodic else None
+    )
+    return {"basis": kind, "size": size}
 
 
 def fitting_size(basis: str, size: int, before: int) -> int:
@@ -50,13 +53,39 @@ def fitting_size(basis: str, size: int, before: int) -> int:
 class CurveBasis(Part):
     basis = traitlets.Enum(tuple(BASES), "fourier").tag(**SUITS_DATA)
     size = traitlets.Int(21, min=2, max=MOST_FUNCTIONS).tag(**SUITS_DATA)
+    period = traitlets.Float(
+        None, allow_none=True, help="Of a Fourier basis, in the grid's units. None takes the grid's own."
+    ).tag(**REFERS_TO_DATA)
+
+    @property
+    def basis_options(self) -> tuple[tuple[str, Any], ...] | None:
+        """The keywords of `make_basis`. None for an example, whose published figures need even knots."""
+        if self.basis == "fourier" and self.period is not None:
+            return (("period", self.period),)
+        source = self.model.source  # type: ignore[attr-defined]
+        if source.dataset != OWN:
+            return None
+        ends = source.data.grid[0], source.data.grid[-1]
+        return () if source.data.domain == ends else (("domain", source.data.domain),)
 
     @stage
     @staticmethod
-    def curve_basis(data: datasets.CurveData, basis: str, size: int) -> compute.Basis:
-        return BASES[basis](size, data.domain)
+    def curve_basis(
+        data: datasets.CurveData, basis: str, size: int, basis_options: tuple[tuple[str, Any], ...] | None
+    ) -> compute.Basis:
+        if basis_options is None:
+            return BASES[basis](size, data.domain)
+        return compute.make_basis(basis, size, data.grid, **dict(basis_options))
 
     def settle(self, change: Change) -> None:
+        source = self.model.source  # type: ignore[attr-defined]
+        if change.asks("period") and self.period is not None:
+            change.suggest(basis="fourier")
+        new_data = source.dataset == OWN and change.touches("dataset", "own_data")
+        if new_data and change.asks("basis", "period") and "size" not in change.asked:
+            period = self.period if self.basis == "fourier" else None
+            chosen = compute.default_basis(source.data.values, source.data.grid, self.basis, period=period)
+            change.suggest(size=chosen[1])
         self.size = fitting_size(self.basis, self.size, change.before["size"])
 
 
@@ -72,4 +101,4 @@ class Smoothing(Part):
     def curves(
         data: datasets.CurveData, curve_basis: compute.Basis, smoothing: float | None
     ) -> compute.SmoothedCurves:
-        return compute.smooth(data.values, data.grid, curve_basis, lam=smoothing)
+        return compute.smooth(data.values, data.grid, curve_basis, lam=smoothing, names=data.names)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ from fdawidgets.core.messages import _
 from fdawidgets.export.tables import data_table
 from fdawidgets.models.parts.smoothing import MOST_FUNCTIONS, SMALLEST_SIZE
 from fdawidgets.models.parts.source import Source
-from fdawidgets.widgets.kit.controls import Choice, Control, Slider, Switch
+from fdawidgets.widgets.kit.controls import Choice, Control, Number, Slider, Switch
 from fdawidgets.widgets.kit.folds import Fold
 from fdawidgets.widgets.kit.upload import Uploader, pointing_to_menus
 from fdawidgets.widgets.kit.view import M, View
@@ -89,6 +90,17 @@ def basis_controls(*, rare: bool) -> list[Control]:
             _("How many basis functions there are. A Fourier basis has an odd number."),
             bounds=lambda model: (SMALLEST_SIZE[model.basis], MOST_FUNCTIONS),
             rare=rare,
+        ),
+        Number(
+            "period",
+            _("Period"),
+            _("The length of one cycle, in days if the grid has dates. 0 returns to the grid's own."),
+            step=0.01,
+            bounds=lambda model: (0, math.inf),
+            read=lambda model: model.curve_basis.length,
+            write=lambda model, period: model.update(period=period or None),
+            visible=lambda model: model.result is not None and model.basis == "fourier",
+            rare=True,
         ),
     ]
 
