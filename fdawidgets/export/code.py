@@ -55,16 +55,25 @@ def smoothing_lines(model: Any, lam: float | None, values: str = "data.values") 
 
 
 def response_lines(model: Any) -> list[str]:
-    """Return the lines that define `curves` and `y`, for a model with a `Response`."""
+    """Return the lines that define `curves`, `y` and any `covariates`, for a model with a `Response`."""
     y = f"compute.shuffled(data.y, seed={model.shuffle_seed})" if model.shuffle else "data.y"
-    return [*smoothing_lines(model, model.smoothing), f"y = {y}"]
+    covariates = f"covariates = {{name: data.covariates[name] for name in {list(model.covariates)!r}}}"
+    return [*smoothing_lines(model, model.smoothing), f"y = {y}", *([covariates] if model.covariates else [])]
+
+
+def covariate_keyword(model: Any) -> str:
+    """Return what passes the covariates on, in a call or in a definition."""
+    return ", covariates=covariates" if model.covariates else ""
 
 
 def validation_lines(model: Any, call: str) -> list[str]:
     """Complete the opening of a call that cross-validates, unless the folds do not work."""
     if model.result.validation_problem:
         return []
-    return [f"{call}, curves, y, folds={model.folds}, seed={model.fold_seed})"]
+    groups = "" if model.groups is None else f", groups=data.covariates[{model.groups!r}]"
+    return [
+        f"{call}, curves, y, folds={model.folds}, seed={model.fold_seed}{groups}{covariate_keyword(model)})"
+    ]
 
 
 def _data_lines(data: PointData | CurveData) -> list[str]:

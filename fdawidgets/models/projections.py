@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import traitlets
 
 from fdawidgets import compute, datasets
-from fdawidgets.compute import CrossValidation, EliminationPath, FunctionRegression, ProjectionSearch
+from fdawidgets.compute import CrossValidation, EliminationPath, ProjectionSearch, Regression
 from fdawidgets.core.checks import Floats
 from fdawidgets.models.base import Model, SeedSetting
 from fdawidgets.models.change import Change
+from fdawidgets.models.parts.comparison import Candidate, Comparison
 from fdawidgets.models.parts.part import action
 from fdawidgets.models.parts.player import Player
 from fdawidgets.models.parts.presets import Presets
@@ -31,11 +31,11 @@ from fdawidgets.models.parts.smoothing import (
 from fdawidgets.models.parts.source import Source
 from fdawidgets.models.parts.validation import (
     SEARCH_MODELS,
-    Comparison,
     Folds,
+    Scalars,
     Validated,
     Validation,
-    gathered,
+    after,
     milestones,
 )
 from fdawidgets.models.stages import Job, stage
@@ -46,22 +46,62 @@ MOST_TERMS = 10
 _FEWEST_LEADERS = 10
 _GROWTH_A_TICK = 1.08
 _POOL = ("pool_basis", "pool_basis_size", "terms", "combinations", "per_combination")
-_DATA = ("dataset", "own_data", "basis", "size", "smoothing", "shuffle", "shuffle_seed")
+_DATA = ("dataset", "own_data", "basis", "size", "smoothing", "shuffle", "shuffle_seed", "covariates")
 _SEARCH = (*_DATA, *_POOL, "subsets", "subset_size", "seed")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ProjectionResult(Comparison):
-    """A search part of the way through. The models are "final", "averaged", "components" and "picked"."""
+    """A search part of the way through.
 
-    search: ProjectionSearch  # after `done` subsets
+    The models are "final", "averaged", "components", "point" and "picked". A score in `cv_r2` is always that
+    of the present state; `cv_history` has the earlier ones.
+    """
+
     whole: ProjectionSearch
     chosen: tuple[int, ...]  # the pool functions of the model on show
-    leaders: Mapping[int, float | None]  # the best functions with their scores, then any others picked
-    path: EliminationPath
-    validated_after: int  # the subsets that cross-validation repeats: `done`, or fewer while it catches up
-    cv_history: Mapping[str, Floats]  # of "final" and "averaged", at `milestones(subsets)`
-    leaky: CrossValidation | None  # of the model on show, its functions held fixed: too hopeful
+    subset: int  # the one whose elimination is drawn, counted from 1
+    _search: ProjectionSearch
+    _history: Job[Validated]
+    _leaky: Candidate[Regression] | None
+
+    @property
+    def search(self) -> ProjectionSearch:
+        """The search after `done` subsets."""
+        return self._search
+
+    @property
+    def best_score(self) -> float:
+        """The highest adjusted R² of any subset so far."""
+        return float(self.search.subset_scores.max())
+
+    @cached_property
+    def leaders(self) -> dict[int, float | None]:
+        """The best functions with their scores, then any others picked."""
+        numbers, scores = self.search.leaders(max(self.search.subset_size, _FEWEST_LEADERS))
+        leaders: dict[int, float | None] = dict(zip(numbers.tolist(), scores.tolist(), strict=True))
+        return leaders | {number: None for number in self.chosen if number not in leaders}
+
+    @cached_property
+    def path(self) -> EliminationPath:
+        return self.search.path(self.subset - 1)
+
+    @property
+    def leaky(self) -> CrossValidation | None:
+        """Of the model on show, its functions held fixed: too hopeful."""
+        return self._leaky.validation if self._leaky else None
+
+    @property
+    def validation_problem(self) -> str:
+        jobs = self._history.value, self.candidates["components"], self._leaky
+        return next((job.problem for job in jobs if job and job.problem), "")
+
+    def cv_history(self, name: str) -> dict[int, float]:
+        """Return the cross-validated R² of "final" or "averaged" by subset, as far as it is known."""
+        history, done = self._history.value, len(self.search)
+        stops = [stop for stop in milestones(len(self.whole)) if stop < done and history and history.scores]
+        known = dict(zip(stops, history.along(name, stops).tolist(), strict=True)) if history else {}
+        return known if (present := self.score(name)) is None else known | {done: present}
 
     def __repr__(self) -> str:
         return (
@@ -89,7 +129,7 @@ class ProjectionModel(Model[ProjectionResult]):
     combinations = traitlets.Int(None, allow_none=True, min=1, max=2000, help="None: all, or at most 200.")
     per_combination = traitlets.Int(100, min=1, max=10_000)
     subsets = traitlets.Int(1000, min=1, max=MOST_SUBSETS, help="M.")
-    subset_size = traitlets.Int(None, allow_none=True, min=1, max=MOST_SUBSET_SIZE, help="K; None: up to 10.")
+    subset_size = traitlets.Int(None, allow_none=True, min=1, max=MOST_SUBSET_SIZE, help="S; None: up to 10.")
     rule = traitlets.Enum(compute.RULES, "adjusted_r2")
     done = traitlets.Int(50, min=1, max=MOST_SUBSETS, help="How many of the subsets have been searched.")
     subset = traitlets.Int(None, allow_none=True, min=1, max=MOST_SUBSETS, help="Whose path; None: the last.")
@@ -179,8 +219,10 @@ class ProjectionModel(Model[ProjectionResult]):
 
     @stage
     @staticmethod
-    def whole(curves: compute.Curves, y: Floats, options: dict[str, Any], subsets: int) -> ProjectionSearch:
-        return compute.select_projections(curves, y, subsets=subsets, **options)
+    def whole(
+        curves: compute.Curves, y: Floats, scalars: Scalars, options: dict[str, Any], subsets: int
+    ) -> ProjectionSearch:
+        return compute.select_projections(curves, y, subsets=subsets, covariates=scalars, **options)
 
     @stage
     @staticmethod
@@ -193,7 +235,7 @@ class ProjectionModel(Model[ProjectionResult]):
 
     @stage
     @staticmethod
-    def fit(whole: ProjectionSearch, chosen: tuple[int, ...]) -> FunctionRegression:
+    def fit(whole: ProjectionSearch, chosen: tuple[int, ...]) -> compute.FunctionRegression:
         return whole.regress(chosen)
 
     @stage
@@ -208,42 +250,32 @@ class ProjectionModel(Model[ProjectionResult]):
 
     @stage
     @staticmethod
-    def leaky_validation(folding: Folds, fit: FunctionRegression) -> Job[Validated]:
-        return folding.validate("leaky", partial(compute.fit_functions, functions=fit.functions))
+    def held_fixed(folding: Folds, fit: compute.FunctionRegression) -> Candidate[Regression]:
+        return Candidate(
+            lambda: fit, folding.validate(partial(compute.fit_functions, functions=fit.functions))
+        )
 
     def compute(self) -> ProjectionResult:
-        search, stops = self.search, milestones(self.subsets)
-        shown = "final" if self.picked is None else "picked"
-        models = {} if self.picked is None else {"final": search.final}
-        leaky = gathered(self.leaky_validation.value if self.leaky else None)
-        history = self.milestone_validation.value
-        components = self.response.component_validation.value
-        # Between milestones the last one stands in, during play and until the exact figure is ready.
-        skipped = self.done in stops or self.player.playing
-        exact = None if skipped else self.exact_validation.value
-        after = self.done if exact else max(stop for stop in stops if stop <= self.done)
-        found = exact or history
-        validated = gathered(found.after(after) if found else None, components)
-        numbers, scores = search.leaders(max(search.subset_size, _FEWEST_LEADERS))
-        leaders: dict[int, float | None] = dict(zip(numbers.tolist(), scores.tolist(), strict=True))
+        search, fit, history = self.search, self.fit, self.milestone_validation
+        # Play would outrun any cross-validation but that of the milestones.
+        between = None if self.player.playing else self.exact_validation
+        job = history if self.done in milestones(self.subsets) else between
+        candidates: dict[str, Candidate[Regression]] = {
+            name: Candidate(partial(getattr, search, name), job, after(name, self.done))
+            for name in SEARCH_MODELS
+        }
+        candidates |= {"components": self.response.on_components, "point": self.response.at_best_point}
+        if self.picked is None:
+            candidates["final"] = Candidate(lambda: fit, job, after("final", self.done))
+        else:
+            candidates = {"picked": Candidate(lambda: fit), **candidates}
         return ProjectionResult(
-            models={
-                shown: self.fit,
-                **models,
-                "averaged": search.averaged,
-                "components": self.response.on_components,
-            },
-            shown=shown,
-            validations=validated.scores,
-            validation_problem=validated.problem or leaky.problem,
-            search=search,
+            candidates,
+            shown="final" if self.picked is None else "picked",
             whole=self.whole,
             chosen=self.chosen,
-            leaders=leaders | {number: None for number in self.chosen if number not in leaders},
-            path=search.path((self.subset or self.done) - 1),
-            validated_after=after,
-            cv_history={
-                name: history.along(name, stops) for name in SEARCH_MODELS if history and history.scores
-            },
-            leaky=leaky.scores.get("leaky"),
+            subset=self.subset or self.done,
+            _search=search,
+            _history=history,
+            _leaky=self.held_fixed if self.leaky else None,
         )

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, cast
 
 import numpy as np
@@ -18,6 +18,7 @@ from fdawidgets.compute.solver import GcvCurve
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import InputError
 from fdawidgets.models.base import Model, SeedSetting
+from fdawidgets.models.parts.comparison import Candidate, Comparison
 from fdawidgets.models.parts.pick import Pick
 from fdawidgets.models.parts.response import Response
 from fdawidgets.models.parts.smoothing import (
@@ -28,33 +29,47 @@ from fdawidgets.models.parts.smoothing import (
 )
 from fdawidgets.models.parts.source import SUITS_DATA, Source
 from fdawidgets.models.parts.validation import (
-    QUICK_SECONDS,
     SEARCH_MODELS,
-    Comparison,
     Folds,
+    Scalars,
     Validated,
     Validation,
-    gathered,
+    after,
     milestones,
 )
 from fdawidgets.models.stages import Job, stage
 
 METHODS = ("penalized", "components", "projections")
 SUBSETS = 1000
-_MOST_QUICK_COEFFICIENTS = 30_000
+_pose_penalized = partial(PenalizedProblem, basis=None)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RegressionResult(Comparison):
-    """The models are "penalized", "components", and a search's "final" and "averaged"."""
+    """The models are "penalized", "components", a search's "final" and "averaged", and "point"."""
 
-    path: RegressionPath | None  # R² as the method's own setting moves; None while that is computed
-    by_gcv: bool  # GCV chose λ or the number of components
-    typical_r2: float  # of components by GCV: a yardstick that no slider moves
-    has_band: bool  # False wherever a band would ignore a search
+    typical_r2: float  # of the default components: a yardstick that no slider moves
+    _path: Callable[[], RegressionPath | None]
+    _search: Callable[[], ProjectionSearch]
 
     def __repr__(self) -> str:
         return f"RegressionResult({self.shown}, df={self.df:.1f}, R²={self.fit.r2:.4f}, {self._validated()})"
+
+    @property
+    def path(self) -> RegressionPath | None:
+        """R² as the method's own setting moves; None while that is computed."""
+        return self._path()
+
+    @property
+    def search(self) -> ProjectionSearch | None:
+        with suppress(InputError):
+            return self._search() if "final" in self.candidates else None
+        return None
+
+    @property
+    def chosen_by(self) -> str:
+        """How λ or the number of components came about: "given", "average", "gcv" or "reml"."""
+        return getattr(self.fit, "chosen_by", "given")
 
     @property
     def df(self) -> float:
@@ -74,7 +89,7 @@ class RegressionResult(Comparison):
 
     @property
     def _penalized(self) -> PenalizedRegression:
-        return cast(PenalizedRegression, self.models["penalized"])
+        return cast(PenalizedRegression, self.candidates["penalized"].fit)
 
 
 class RegressionModel(Model[RegressionResult]):
@@ -85,26 +100,31 @@ class RegressionModel(Model[RegressionResult]):
     smoother = Smoothing()
     pick = Pick()
     validation = Validation()
-    response = Response(n_components=3)
+    response = Response()
 
     method = traitlets.Enum(METHODS, "penalized")
-    lam = traitlets.Float(None, allow_none=True, min=0, help="The penalty on β; None chooses it.").tag(
-        **SUITS_DATA
-    )
+    lam: Any = traitlets.Union(
+        [traitlets.Float(min=0), traitlets.Enum(["gcv", "reml"])],
+        default_value=None,
+        allow_none=True,
+        help="The penalty on β; None averages over penalties, as `fit_penalized` does.",
+    ).tag(**SUITS_DATA)
     seed = SeedSetting("Of the projection search.")
     averaged = traitlets.Bool(False, help="Show the search's averaged model, not its final one.")
     centred = traitlets.Bool(False, help="Multiply β by the curve's distance from the mean curve.")
-    compare = traitlets.Bool(True, help="Fit and cross-validate the other methods too.")
+    compare = traitlets.Bool(True, help="Offer the other methods too, in the result and its table.")
 
     @stage
     @staticmethod
-    def penalized_problem(curves: compute.Curves, y: Floats) -> PenalizedProblem:
-        return PenalizedProblem(curves, y, None)
+    def penalized_problem(curves: compute.Curves, y: Floats, scalars: Scalars) -> PenalizedProblem:
+        return _pose_penalized(curves, y, covariates=scalars)
 
     @stage
     @staticmethod
-    def penalized(penalized_problem: PenalizedProblem, lam: float | None) -> Regression:
-        return penalized_problem.fit(lam)
+    def penalized(
+        penalized_problem: PenalizedProblem, folding: Folds, lam: float | str | None
+    ) -> Candidate[Regression]:
+        return Candidate(partial(penalized_problem.fit, lam), folding.validate_setting(_pose_penalized, lam))
 
     @stage
     @staticmethod
@@ -116,19 +136,17 @@ class RegressionModel(Model[RegressionResult]):
     def search_options(size: int, seed: int) -> dict[str, Any]:
         return {"terms": min(3, size), "seed": seed}
 
-    @stage
-    @staticmethod
-    def search(curves: compute.Curves, y: Floats, search_options: dict[str, Any]) -> ProjectionSearch:
-        return compute.select_projections(curves, y, subsets=SUBSETS, **search_options)
-
-    @stage
-    @staticmethod
-    def penalized_validation(folding: Folds, lam: float | None) -> Job[Validated]:
-        return folding.validate("penalized", partial(compute.fit_penalized, lam=lam))
-
     @property
     def stops(self) -> tuple[int, ...]:
         return milestones(SUBSETS) if self.method == "projections" else (SUBSETS,)
+
+    @stage
+    @staticmethod
+    def searching(
+        curves: compute.Curves, y: Floats, scalars: Scalars, search_options: dict[str, Any]
+    ) -> Callable[[], ProjectionSearch]:
+        options = {"subsets": SUBSETS, "covariates": scalars, **search_options}
+        return cache(lambda: compute.select_projections(curves, y, **options))
 
     @stage
     @staticmethod
@@ -140,64 +158,50 @@ class RegressionModel(Model[RegressionResult]):
     @stage
     @staticmethod
     def classical_path(folding: Folds, method: str) -> Job[RegressionPath | None]:
-        trace = compute.penalized_path if method == "penalized" else compute.component_path
-        path = partial(trace, folding.curves, folding.y, folds=folding.count, seed=folding.seed)
-        # A path is one piece of work, so only a small one may hold the picture up.
-        small = folding.curves.coefficients.size <= _MOST_QUICK_COEFFICIENTS
-        return Job(partial(_trace, path), patience=QUICK_SECONDS if small else 0)
+        return folding.trace(compute.penalized_path if method == "penalized" else compute.component_path)
 
     @stage
     @staticmethod
-    def search_states(search: ProjectionSearch) -> list[ProjectionSearch]:
-        return search.along(milestones(SUBSETS))
+    def search_path(
+        searching: Callable[[], ProjectionSearch], search_validation: Job[Validated], averaged: bool
+    ) -> Callable[[], RegressionPath | None]:
+        name, stops = SEARCH_MODELS[averaged], milestones(SUBSETS)
 
-    def _path(self, shown: str) -> RegressionPath | None:
-        if self.method != "projections":
-            return self.classical_path.value
-        validated = self.search_validation.value
-        if not validated or not validated.scores:
-            return None
-        fits = [getattr(state, shown) for state in self.search_states]
-        df, r2 = np.transpose([(fit.df, fit.r2) for fit in fits])
-        return RegressionPath("subsets", np.array(self.stops), df, r2, validated.along(shown, self.stops))
+        @cache
+        def in_sample() -> Floats:
+            fits = [getattr(state, name) for state in searching().along(stops)]
+            return np.transpose([(fit.df, fit.r2) for fit in fits])
 
-    def _regress(self, method: str) -> tuple[dict[str, Regression], Validated | None]:
-        if method == "projections":
-            models = {name: getattr(self.search, name) for name in SEARCH_MODELS}
-            validated = self.search_validation.value
-            return models, validated.after(SUBSETS) if validated else None
-        if method == "penalized":
-            return {method: self.penalized}, self.penalized_validation.value
-        return {method: self.response.on_components}, self.response.component_validation.value
+        def path() -> RegressionPath | None:
+            validated = search_validation.value
+            if not validated or not validated.scores:
+                return None
+            df, r2 = in_sample()
+            return RegressionPath("subsets", np.array(stops), df, r2, validated.along(name, stops))
+
+        return path
+
+    def _candidates(self, method: str) -> dict[str, Candidate[Regression]]:
+        if method != "projections":
+            return {method: self.penalized if method == "penalized" else self.response.on_components}
+        searching, job = self.searching, self.search_validation
+        return {
+            "final": Candidate(lambda: searching().final, job, after("final", SUBSETS)),
+            "averaged": Candidate(lambda: searching().averaged, job, after("averaged", SUBSETS)),
+        }
 
     def compute(self) -> RegressionResult:
-        shown = SEARCH_MODELS[self.averaged] if self.method == "projections" else self.method
-        found = {self.method: self._regress(self.method)}
-        path = self._path(shown)
-        for method in METHODS:
-            if self.compare and method not in found:
-                with suppress(InputError):  # a rival that these curves cannot bear is left out
-                    found[method] = self._regress(method)
-        models = {
-            name: fit for method in METHODS if method in found for name, fit in found[method][0].items()
-        }
-        validated = gathered(*(validation for _models, validation in found.values()))
-        return RegressionResult(
-            models=models,
-            shown=shown,
-            validations=validated.scores,
-            validation_problem=gathered(found[self.method][1]).problem,
-            path=path,
-            by_gcv={"penalized": self.lam, "components": self.response.n_components}.get(self.method, 0)
-            is None,
+        candidates: dict[str, Candidate[Regression]] = {}
+        for method in METHODS if self.compare else [self.method]:
+            candidates |= self._candidates(method)
+        searched = self.method == "projections"
+        result = RegressionResult(
+            candidates | {"point": self.response.at_best_point},
+            shown=SEARCH_MODELS[self.averaged] if searched else self.method,
             typical_r2=self.typical_r2,
-            search=self.search if "projections" in found else None,
-            has_band=models[shown].has_band and not getattr(models[shown], "searched", False),
+            _path=self.search_path if searched else partial(getattr, self.classical_path, "value"),
+            _search=self.searching,
         )
-
-
-def _trace(path: Callable[[], RegressionPath]) -> Generator[float, None, RegressionPath | None]:
-    yield 0.0
-    with suppress(InputError):  # the model's own cross-validation says why the folds fail
-        return path()
-    return None
+        # What the data cannot bear must be refused now, while the change can still be undone.
+        _ = result.fit, result.shown == "penalized" and result.gcv_curve
+        return result

@@ -2,11 +2,15 @@ from functools import partial
 
 import numpy as np
 import pytest
+from walking import walk
 
 import fdawidgets as fw
 from fdawidgets import compute, datasets
+from fdawidgets.charts.searches import floored
 from fdawidgets.models.parts.presets import PRESETS
 from fdawidgets.models.projections import ProjectionModel
+from fdawidgets.models.stages import deferring
+from fdawidgets.widgets.kit import text
 
 QUICK = {"subsets": 40, "done": 20, "folds": 4}
 
@@ -45,7 +49,6 @@ def test_a_preset_lasts_until_one_of_its_own_settings_is_changed():
     assert PRESETS["canada"].settings.items() <= model.settings.items()
     model.dataset = "tecator"
     assert model.settings == ProjectionModel(dataset="tecator", **QUICK).settings | {
-        "done": 40,
         "rule": "significance",
         "seed": 3,
         "shuffle": True,
@@ -76,10 +79,10 @@ def test_play_shows_the_last_milestone_and_says_so_until_it_pauses():
     model, at_twenty = widget.model, widget.model.result.cv_r2
     model.play()
     model.tick()
-    assert (model.done, model.result.cv_r2) == (22, at_twenty)
-    assert "up to subset 20 in each of 4 folds" in repr(widget)
+    assert (model.done, set(model.result.cv_r2)) == (22, {"components", "point"})
+    assert f"final model, cross-validated: {at_twenty['final']:.3f} at subset 20" in repr(widget)
     model.pause()
-    assert "up to subset 22 " in repr(widget)
+    assert "at subset" not in repr(widget)
     search = partial(compute.select_projections, subsets=22)
     assert model.result.cv_r2["averaged"] == pytest.approx(
         compute.cross_validate(search, model.curves, model.y, folds=4).r2
@@ -88,7 +91,7 @@ def test_play_shows_the_last_milestone_and_says_so_until_it_pauses():
 
 def test_no_axis_moves_during_play():
     widget = fw.ProjectionSelector(subsets=200, done=1, folds=3)
-    charts = [widget.show(name) for name in ("search", "beta", "fit", "path", "curves")]
+    charts = [widget.show(name) for name in ("search", "climb", "beta", "fit", "path", "curves")]
     widget.model.play()
     limits = [(chart.x.limits, chart.y.limits) for chart in charts]
     while widget.model.done < 180:
@@ -100,11 +103,71 @@ def test_a_control_draws_first_and_never_shows_the_previous_cross_validation():
     widget = fw.ProjectionSelector(**QUICK)
     widget.controls["shuffle"].widget.set_state({"value": True})
     assert widget.model.busy
-    assert widget.model.result.cv_r2.keys() <= {"components"}
-    assert "cross-validated R²: …" in repr(widget)
+    assert widget.board._words.value.count("<dd>…</dd>") >= 2
     while widget.model.busy:
         widget.model.work()
     assert widget.model.result.cv_r2 == ProjectionModel(**QUICK, shuffle=True).result.cv_r2
+
+
+def test_after_stop_no_row_shows_an_earlier_subsets_figure():
+    widget = fw.ProjectionSelector(**QUICK)
+    table, earlier = widget.show("models"), text.fixed(widget.model.result.score("final"))
+    widget.controls["done"].box.set_state({"value": 33})
+    widget.model.stop()
+    assert "<td>…</td>" in table._body.value
+    assert earlier not in table._body.value
+    assert f"{earlier} at subset 20" in widget.board._words.value
+
+
+@pytest.mark.parametrize("settings", [{}, {"shuffle": True, "rule": "significance"}])
+def test_the_live_figure_never_falls(settings):
+    widget = fw.ProjectionSelector(subsets=100, done=1, folds=2, panels=["climb"], **settings)
+    figures = []
+    widget.model.play()
+    while widget.model.playing:
+        figures.append(float(widget._readout(widget.model.result).facts[0][1]))
+        assert figures[-1] == pytest.approx(widget.show("climb").search.best.y[-1], abs=5e-4)
+        widget.model.tick()
+    assert figures == sorted(figures)
+
+
+def test_the_published_examples_climb_fills_its_chart():
+    chart = fw.ProjectionSelector(preset="canada", panels=["climb"], folds=2).show("climb")
+    assert np.ptp(chart.y.share(chart.search.best.y)) > 0.4
+
+
+def test_leaving_an_example_brings_back_what_it_replaced():
+    model = ProjectionModel(**QUICK, terms=4, subset_size=6, n_components=2)
+    opening = model.settings
+    for preset in ("waves_3", "canada", "none"):
+        model.preset = preset
+    assert model.settings == opening
+
+
+def tells_one_story(widget):
+    result, panels = widget.model.result, widget.panels
+    facts, chart = dict(widget._readout(result).facts), panels["search"]
+    if result.shown == "final":
+        assert f"best adjusted R² is {facts['best adjusted R² so far']}," in chart.description
+    assert chart.search.best.y[-1] == floored(chart, result.best_score)
+    for name, line in chart.validated.items():
+        if (score := result.score(name)) is not None:
+            assert (line.x[-1], line.y[-1]) == (widget.model.done, floored(chart, score))
+            assert f"<td>{text.fixed(score)}</td></tr>" in panels["models"]._body.value
+    assert f"the averaged model {facts['averaged, cross-validated']}," in chart.description
+    assert chart.description.endswith(f"components {facts['components, cross-validated']}.")
+    if (baseline := result.score("components")) is not None:
+        assert chart.baseline.y[0] == floored(chart, baseline)
+
+
+@pytest.mark.slow
+def test_every_state_tells_one_story():
+    widget = fw.ProjectionSelector(**QUICK)
+    for _step in walk(widget, 40, seed=1):
+        with deferring(list(widget.model._jobs)):  # read what is on screen, and leave slow work undone
+            widget._sync()
+            tells_one_story(widget)
+        assert isinstance(widget.model.error, fw.InputError | None)
 
 
 def test_a_box_switches_a_function_out_and_back_undoes_it():
@@ -167,7 +230,7 @@ def test_other_data_lowers_the_settings_that_it_cannot_bear():
     rng, model = np.random.default_rng(0), ProjectionModel(**QUICK, subset_size=15, terms=9, n_components=12)
     model.load(values=rng.normal(size=(8, 6)), y=rng.normal(size=8))
     assert (model.problem, model.subset_size, model.terms, model.n_components) == ("", 4, 6, 4)
-    assert set(model.result.cv_r2) == {"final", "averaged", "components"}
+    assert set(model.result.cv_r2) == {"final", "averaged", "components", "point"}
 
 
 @pytest.mark.parametrize("kind", [fw.ProjectionSelector, fw.RegressionExplorer])

@@ -1,15 +1,23 @@
+from functools import partial
+
 import numpy as np
 import pytest
+from walking import show_all, walk, words_on_screen
 
 import fdawidgets as fw
 from fdawidgets import compute, datasets
+from fdawidgets.charts.searches import floored
 from fdawidgets.models.regression import RegressionModel
+from fdawidgets.models.stages import deferring
+from fdawidgets.widgets.kit import text
 
 STATES = [
     {},
     {"lam": 1e-4, "curve": 7, "shuffle": True},
     {"method": "components", "n_components": 4, "dataset": "tecator", "fold_seed": 2},
-    {"method": "components", "n_components": None},
+    {"method": "components"},
+    {"method": "components", "n_components": "gcv"},
+    {"lam": "reml"},
     {"method": "projections", "seed": 4},
     {"method": "projections", "averaged": True, "basis": "indicator", "size": 12},
 ]
@@ -26,7 +34,7 @@ def test_the_snippet_gives_the_same_numbers_and_state(settings):
     assert names["widget"].model.settings == widget.model.settings
 
 
-@pytest.mark.parametrize(("settings", "banded"), list(zip(STATES, [True] * 4 + [False] * 2, strict=True)))
+@pytest.mark.parametrize(("settings", "banded"), list(zip(STATES, [True] * 6 + [False] * 2, strict=True)))
 def test_no_band_ignores_a_search(settings, banded):
     widget = fw.RegressionExplorer(panels=["beta"], folds=3, **settings)
     assert bool(len(widget.show("beta").weight.band.x)) == banded
@@ -48,9 +56,11 @@ def test_all_methods_share_the_folds_and_twins_share_a_fold():
     model = RegressionModel(
         arrays={"values": np.tile(weather.values, (2, 1)), "grid": weather.grid, "y": np.tile(weather.y, 2)}
     )
-    assert set(model.result.validations) == {"penalized", "components", "final", "averaged"}
+    assert set(model.result.validations) == {"penalized", "components", "final", "averaged", "point"}
     for validation in model.result.validations.values():
-        assert np.array_equal(validation.folds, np.tile(compute.assign_folds(model.curves)[:35], 2))
+        assert np.array_equal(
+            validation.folds, np.tile(compute.assign_folds(model.curves, y=model.y)[:35], 2)
+        )
 
 
 @pytest.mark.parametrize("method", ["penalized", "components", "projections"])
@@ -65,7 +75,7 @@ def test_the_present_model_lies_on_the_path(method):
 
 
 def test_the_other_methods_are_fitted_only_for_the_table():
-    assert list(fw.RegressionExplorer(panels=["beta", "r2"]).model.result.models) == ["penalized"]
+    assert list(fw.RegressionExplorer(panels=["beta", "r2"]).model.result.models) == ["penalized", "point"]
 
 
 def test_moving_lambda_leaves_the_other_work_alone():
@@ -93,6 +103,98 @@ def test_the_summary_is_offered_and_withdrawn():
     widget.model.method = "penalized"
     assert offer.value == ""
     row.children[0].click()
-    assert "Only least squares" in offer.value
-    with pytest.raises(fw.InputError, match="Only least squares"):
-        widget.summary()
+    assert "no p-values" in offer.value
+
+
+@pytest.mark.parametrize(
+    ("method", "setting", "rule", "fit"),
+    [
+        ("penalized", "lam", None, compute.fit_penalized),
+        ("penalized", "lam", "gcv", compute.fit_penalized),
+        ("penalized", "lam", "reml", compute.fit_penalized),
+        ("components", "n_components", None, compute.fit_components),
+        ("components", "n_components", "gcv", compute.fit_components),
+    ],
+)
+def test_each_automatic_choice_is_the_librarys(method, setting, rule, fit):
+    model = RegressionModel(method=method, **({setting: rule} if rule else {}))
+    regress = partial(fit, **{setting: rule})
+    assert model.result.chosen_by == (rule or "average")
+    assert model.result.fit.fitted == pytest.approx(regress(model.curves, model.y).fitted)
+    assert model.result.score(method) == pytest.approx(
+        compute.cross_validate(regress, model.curves, model.y).r2
+    )
+
+
+def test_hidden_panels_cost_nothing(monkeypatch):
+    monkeypatch.setattr(compute, "select_projections", None)
+    monkeypatch.setattr(compute.Regression, "prediction_interval", None)
+    assert "best single point" in words_on_screen(fw.RegressionExplorer())
+
+
+@pytest.fixture(scope="module")
+def patients():
+    """Three unlike scans of each of 15 patients, whose response depends on their age and ward alone."""
+    rng = np.random.default_rng(0)
+    age, ward = np.repeat(rng.normal(size=15), 3), np.repeat(list("abc") * 5, 3)
+    values = np.repeat(rng.normal(size=(15, 16)), 3, axis=0) + 0.5 * rng.normal(size=(45, 16))
+    y = 2 * age + (ward == "b") + 0.05 * rng.normal(size=45)
+    columns = {"patient": np.repeat(np.arange(15), 3), "age": age, "ward": ward, "note": ["", *"x" * 44]}
+    return datasets.CurveData(values, np.arange(16.0), y, covariates=columns)
+
+
+@pytest.mark.parametrize("kind", [fw.RegressionExplorer, fw.ProjectionSelector])
+def test_columns_give_groups_and_covariates(kind, patients):
+    widget = kind(patients, folds=3, groups="patient")
+    model = widget.model
+    for validation in model.result.validations.values():
+        assert np.ptp(validation.folds.reshape(15, 3), axis=1).max() == 0
+    menu = widget.controls["covariates"].widget
+    for name in ("age", "ward"):
+        menu.set_state({"index": [label for label, _value in menu.options].index(f"add {name}")})
+    show_all(widget)
+    assert model.covariates == ("age", "ward")
+    assert model.result.cv_r2["components"] > 0.98
+    assert widget.tables()["covariates"]["effect"].tolist() == pytest.approx([2, 1, 0], abs=0.15)
+    exec(widget.code().replace("\ndata = ", "\ndata = given  # "), names := {"given": patients})
+    found = names["validation"] if "validation" in names else names["validations"]["final"]
+    assert found.r2 == pytest.approx(model.result.score(model.result.shown))
+    model.groups = "note"
+    assert (model.groups, "is empty for curve 1" in model.problem) == ("patient", True)
+    model.dataset = "gasoline"
+    assert (model.groups, model.covariates, model.problem) == (None, (), "")
+
+
+def test_predictions_come_with_their_intervals():
+    widget = fw.RegressionExplorer(panels=["product", "fit"], curve=4)
+    fit, table = widget.model.result.fit, widget.tables()["fit"]
+    low, high = fit.prediction_interval(fit.curves)
+    assert (table["lower"].tolist(), table["upper"].tolist()) == (low.tolist(), high.tolist())
+    assert f"(95%: {low[4]:.4g} to {high[4]:.4g})" in widget.show("product").note
+    assert widget.show("fit").intervals.y[12:14] == pytest.approx([low[4], high[4]])
+
+
+def tells_one_story(widget):
+    result, panels = widget.model.result, widget.panels
+    facts, score = dict(widget._readout(result).facts), result.score(result.shown)
+    fitted, validated = facts["R² in the sample"], facts["cross-validated R²"]
+    assert f"R² is {fitted} in the sample and {validated} cross-validated" in panels["r2"].description
+    chart = panels["r2"]
+    drawn = np.concatenate([chart.present.y, chart.end.y])
+    assert drawn == pytest.approx(
+        floored(chart, [result.fit.r2] if score is None else [result.fit.r2, score])
+    )
+    assert f"<td>{fitted}</td><td>{text.fixed(result.fit.adjusted_r2)}</td><td>{validated}</td>" in (
+        panels["models"]._body.value
+    )
+    assert bool(len(panels["beta"].weight.band.x)) == result.fit.has_band
+
+
+@pytest.mark.slow
+def test_every_state_tells_one_story():
+    widget = fw.RegressionExplorer(folds=3)
+    for _step in walk(widget, 40, seed=1):
+        with deferring(list(widget.model._jobs)):  # read what is on screen, and leave slow work undone
+            widget._sync()
+            tells_one_story(widget)
+        assert isinstance(widget.model.error, fw.InputError | None)

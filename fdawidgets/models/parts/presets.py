@@ -1,10 +1,10 @@
-"""The talk's experiments, as settings of the ProjectionSelector."""
+"""The published experiments, as settings of the ProjectionSelector."""
 
 from typing import Any, NamedTuple
 
 import traitlets
 
-from fdawidgets.core.messages import _
+from fdawidgets.core.messages import _, in_context
 from fdawidgets.models.change import Change
 from fdawidgets.models.parts.part import Part
 from fdawidgets.models.stages import same
@@ -29,14 +29,14 @@ def _waves(basis: str, size: int, combinations: int, per_combination: int) -> di
     }
 
 
-# The talk gives neither K nor M, and tries both rules, so a preset leaves those three free.
+# The talk gives neither S nor M, and tries both rules, so a preset leaves those three free.
 PRESETS = {
-    "none": Preset(_("none"), {}),
-    "waves_1": Preset(_("Waves 1: Fourier 11"), _waves("fourier", 11, 100, 300)),
-    "waves_2": Preset(_("Waves 2: 10 indicators"), _waves("indicator", 10, 45, 500)),
-    "waves_3": Preset(_("Waves 3: 25 indicators"), _waves("indicator", 25, 6, 1000)),
+    "none": Preset(in_context("example", "none"), {}),
+    "waves_1": Preset(_("Waves, pool from 11 Fourier functions"), _waves("fourier", 11, 100, 300)),
+    "waves_2": Preset(_("Waves, pool from 10 indicators"), _waves("indicator", 10, 45, 500)),
+    "waves_3": Preset(_("Waves, pool from 25 indicators"), _waves("indicator", 25, 6, 1000)),
     "canada": Preset(
-        _("Canada: Fourier 5"),
+        _("Canada in 5 Fourier functions"),
         {
             "dataset": "canadian_weather",
             "basis": "fourier",
@@ -58,18 +58,22 @@ class Presets(Part):
     preset = traitlets.Enum(tuple(PRESETS), "none", help='It turns to "none" when its settings are left.')
 
     def prepare(self, arguments: dict[str, Any]) -> None:
-        self._lent: set[tuple[str, Any]] = set()
+        self._replaced: dict[tuple[str, Any], Any] = {}  # what a setting was before it was lent a value
 
     def settle(self, change: Change) -> None:
         settings = PRESETS[self.preset].settings
         chosen = change.asks("preset")
-        if self._lent and (chosen or change.touches("dataset", "own_data")):
-            change.reset(*(name for name, value in self._lent if same(value, getattr(self.model, name))))
+        if chosen or change.touches("dataset", "own_data"):
+            now = self.model.settings
+            change.suggest(
+                **{name: was for (name, lent), was in self._replaced.items() if same(lent, now[name])}
+            )
         if chosen and settings:
-            change.reset("n_components", "subset_size")
-            change.suggest(**settings, done=self.model.settings["subsets"])
+            now = self.model.settings
+            loan = {"n_components": None, "subset_size": None, "done": now["subsets"], **settings}
+            self._replaced |= {(name, lent): now[name] for name, lent in loan.items() if name != "dataset"}
+            change.suggest(**loan)
             change.asked.update(settings)
-            self._lent |= {(name, value) for name, value in settings.items() if name != "dataset"}
         elif chosen and not change.opening:
             change.suggest(**self.model.usual_settings())  # type: ignore[attr-defined]
 

@@ -1,25 +1,37 @@
-"""The number that is predicted from the curves, and its regression on components."""
+"""What is predicted from the curves, with what besides them, and the two baselines."""
 
 from functools import partial
+from typing import Any
 
 import traitlets
 
 from fdawidgets import compute, datasets
+from fdawidgets.compute import Regression
 from fdawidgets.compute.regression import ComponentProblem
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import InputError
 from fdawidgets.models.base import SeedSetting
 from fdawidgets.models.change import Change
+from fdawidgets.models.parts.comparison import Candidate
 from fdawidgets.models.parts.part import Part
 from fdawidgets.models.parts.smoothing import MOST_FUNCTIONS
-from fdawidgets.models.parts.validation import Folds, Validated
-from fdawidgets.models.stages import Job, stage
+from fdawidgets.models.parts.source import REFERS_TO_DATA
+from fdawidgets.models.parts.validation import Folds, Scalars, column
+from fdawidgets.models.stages import stage
 
 
 class Response(Part):
     shuffle = traitlets.Bool(False, help="Deal the responses out to the curves at random.")
     shuffle_seed = SeedSetting()
-    n_components = traitlets.Int(None, allow_none=True, min=1, max=MOST_FUNCTIONS)
+    n_components: Any = traitlets.Union(
+        [traitlets.Int(min=1, max=MOST_FUNCTIONS), traitlets.Enum(["gcv"])],
+        default_value=None,
+        allow_none=True,
+        help="None chooses it as `fit_components` does.",
+    )
+    covariates: Any = traitlets.Union(
+        [traitlets.Tuple(), traitlets.Unicode()], help="The names of columns that predict beside the curves."
+    ).tag(**REFERS_TO_DATA)
 
     @stage
     @staticmethod
@@ -30,8 +42,16 @@ class Response(Part):
 
     @stage
     @staticmethod
-    def component_problem(curves: compute.Curves, y: Floats) -> ComponentProblem:
-        return ComponentProblem(curves, y)
+    def scalars(data: datasets.CurveData, covariates: tuple[str, ...]) -> Scalars:
+        return {name: column(data, name) for name in covariates} or None
+
+    def scalars_of(self, rows: Any) -> Scalars:
+        return self.scalars and {name: values[rows] for name, values in self.scalars.items()}
+
+    @stage
+    @staticmethod
+    def component_problem(curves: compute.Curves, y: Floats, scalars: Scalars) -> ComponentProblem:
+        return ComponentProblem(curves, y, covariates=scalars)
 
     @stage
     @staticmethod
@@ -40,14 +60,22 @@ class Response(Part):
 
     @stage
     @staticmethod
-    def on_components(component_problem: ComponentProblem, n_components: int | None) -> compute.Regression:
-        return component_problem.fit(n_components)
+    def on_components(
+        component_problem: ComponentProblem, folding: Folds, n_components: int | str | None
+    ) -> Candidate[Regression]:
+        return Candidate(
+            partial(component_problem.fit, n_components),
+            folding.validate_setting(ComponentProblem, n_components),
+        )
 
     @stage
     @staticmethod
-    def component_validation(folding: Folds, n_components: int | None) -> Job[Validated]:
-        return folding.validate("components", partial(compute.fit_components, n_components=n_components))
+    def at_best_point(folding: Folds) -> Candidate[Regression]:
+        fit = partial(compute.fit_best_point, folding.curves, folding.y, covariates=folding.scalars)
+        return Candidate(fit, folding.validate(compute.fit_best_point))
 
     def settle(self, change: Change) -> None:
-        if self.n_components is not None:
+        if isinstance(self.covariates, str):
+            self.covariates = (self.covariates,)
+        if isinstance(self.n_components, int):
             change.limit("n_components", self.most_components)

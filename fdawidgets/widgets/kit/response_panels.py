@@ -8,13 +8,14 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fdawidgets.charts.axes import Axis
 from fdawidgets.charts.curves import Cloud, plot_points, simplified
 from fdawidgets.charts.fits import BetaPicture
 from fdawidgets.charts.series import MOST_POINTS_A_CURVE, thinned
 from fdawidgets.compute import ProjectionSearch
 from fdawidgets.core.checks import Floats
-from fdawidgets.core.messages import _
-from fdawidgets.models.parts.validation import Comparison
+from fdawidgets.core.messages import _, in_context
+from fdawidgets.models.parts.comparison import Comparison
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.panel import Chart, TablePanel
 from fdawidgets.widgets.kit.response_view import validated_text
@@ -25,14 +26,23 @@ MODEL_LABELS = {
     "final": _("final model"),
     "averaged": _("averaged model"),
     "picked": _("picked by hand"),
+    "point": _("best single point"),
 }
 _MOST_FITTED_DOTS = 1000
-# Cross-validation falls short of a search by up to about this many times (1 − R²) K / n.
+_MOST_INTERVALS = 60
+# Cross-validation falls short of a search by up to about this many times (1 − R²) S / n.
 _OPTIMISM = 14
 
 
 def components_label(fit: Any) -> str:
-    return _("components ({count})", count=fit.n_components)
+    return _("components (q = {count})", count=fit.n_components)
+
+
+def point_label(model: Any, fit: Any) -> str:
+    axis = Axis()
+    axis.name("", model.data.grid)
+    axis.cover(model.data.domain)
+    return _("best single point ({place})", place=axis.say(fit.place))
 
 
 def lowest_r2(typical: float) -> float:
@@ -52,15 +62,6 @@ def cover_subsets(chart: Chart, subsets: int) -> None:
     decades = math.log10(max(subsets, 10))
     ticks = {float(power): text.count(10**power) for power in range(int(decades) + 1)}
     chart.x.fix(-0.03 * decades, 1.03 * decades, ticks)
-
-
-def floored(chart: Chart, values: ArrayLike) -> Floats:
-    """Return R² values with those below the chart on its lower edge, and note that."""
-    bottom, top = chart.y.limits
-    edge = bottom + 0.01 * (top - bottom)
-    if np.any(np.less(values, bottom)):
-        chart.note = _("Lower values are drawn on the bottom edge.")
-    return np.maximum(values, edge)
 
 
 class FunctionChart(Chart):
@@ -124,7 +125,8 @@ class BetaChart(FunctionChart):
 class FitChart(Chart):
     def __init__(self, model: Any) -> None:
         super().__init__(model, _("Fitted against observed"), y_label=_("prediction"))
-        self.diagonal = self.line("guide", _("perfect"))
+        self.diagonal = self.line("guide", name=_("perfect"))
+        self.intervals = self.line("fit", _("95% prediction interval"), width=1, faint=True)
         self.held_out = self.dots("validated", _("cross-validated"), size=9, opacity=0.45)
         self.fitted = self.dots("fit", _("fitted"), size=4.5, opacity=0.9)
 
@@ -140,14 +142,19 @@ class FitChart(Chart):
             )
         names = [self.model.data.names[row] for row in rows]
         self.fitted.set(y[rows], self.within(result.fit.fitted[rows]), names)
-        if validation := result.validations.get(result.shown):
+        some = rows[thinned(len(rows), _MOST_INTERVALS)]
+        limits = result.fit.prediction_interval(
+            result.fit.curves[some], covariates=self.model.scalars_of(some)
+        )
+        self.intervals.set(y[some, None], np.clip(np.column_stack(limits), *self.y.limits))
+        if validation := result.candidates[result.shown].validation:
             self.held_out.set(y[rows], self.within(validation.predictions[rows]), names)
         else:
             self.held_out.clear()
         self.description = _(
             "Predictions against observed values. R² is {r2} in the sample and {validated} cross-validated.",
             r2=text.fixed(result.fit.r2),
-            validated=text.fixed(result.cv_r2.get(result.shown)),
+            validated=text.fixed(result.score(result.shown)),
         )
 
     def within(self, predictions: Floats) -> Floats:
@@ -167,15 +174,20 @@ class ComparisonTable(TablePanel):
         header = [_("model"), _("df"), "R²", _("adjusted R²"), _("cross-validated R²")]
         rows = [
             [
-                components_label(fit) if name == "components" else self.LABELS[name],
+                self._label(name, fit),
                 text.fixed(fit.df, 0 if fit.df == round(fit.df) else 1),
                 text.fixed(fit.r2),
                 text.fixed(fit.adjusted_r2),
-                _("none") if name == "picked" else validated_text(result, name),
+                in_context("score", "none") if name == "picked" else validated_text(result, name),
             ]
             for name, fit in result.models.items()
         ]
         self.fill(header, [*rows, *self._last_rows(result)], self._note(result))
+
+    def _label(self, name: str, fit: Any) -> str:
+        if name == "point":
+            return point_label(self.model, fit)
+        return components_label(fit) if name == "components" else self.LABELS[name]
 
     def _last_rows(self, result: Any) -> list[list[str]]:
         search = result.search
@@ -185,6 +197,6 @@ class ComparisonTable(TablePanel):
 
     def _note(self, result: Any) -> str:
         return _(
-            "In each of {folds} folds, any search or choice by GCV is made anew.",
+            "In each of {folds} folds, every search and automatic choice is made anew.",
             folds=len(self.model.folding.sizes),
         )

@@ -8,11 +8,13 @@ from typing import ClassVar, cast
 import ipywidgets
 import numpy as np
 
+from fdawidgets.charts.searches import EliminationPicture, SearchPicture, floored
 from fdawidgets.compute import FunctionRegression, ProjectionSearch
 from fdawidgets.core.messages import _
 from fdawidgets.models.parts.validation import milestones
 from fdawidgets.models.projections import MOST_SUBSET_SIZE, ProjectionModel, ProjectionResult
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.clicks import on_drag
 from fdawidgets.widgets.kit.controls import Action, Switch
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import Chart, Panel
@@ -24,98 +26,99 @@ from fdawidgets.widgets.kit.response_panels import (
     components_label,
     cover_search,
     cover_subsets,
-    floored,
 )
+from fdawidgets.widgets.kit.response_view import score_text, validated_text
 
-_DOTS_A_DECADE = 400
 _MOST_LANE_LABELS = 12
 
 
-def _cover_scores(chart: Chart, result: ProjectionResult) -> None:
-    cover_search(chart, result.whole, result.models["components"].adjusted_r2)
-
-
-def validation_sentence(model: ProjectionModel) -> str:
-    """Say which state of the search the cross-validated figures refer to."""
-    return _(
-        "Cross-validation repeats the search up to subset {number} in each of {folds} folds.",
-        number=text.count(model.result.validated_after),
-        folds=len(model.validation.folding.sizes),
-    )
-
-
-class SearchChart(Chart):
-    """The live R²."""
+class ClimbChart(Chart):
+    """Each subset's score and the best so far, close up."""
 
     def __init__(self, model: ProjectionModel) -> None:
-        super().__init__(
-            model, _("What the search finds, and what holds on new curves"), _("subsets searched"), log_x=True
+        super().__init__(model, _("The climb, close up"), _("subsets searched"), _("adjusted R²"), log_x=True)
+        self.search = SearchPicture(self)
+        self.present = self.markers("chosen")
+        on_drag(self, self.present, lambda _index, done, _score: model.go_to(max(round(done), 1)))
+
+    def draw(self, result: ProjectionResult) -> None:
+        search = result.search
+        cover_subsets(self, len(result.whole))
+        self._cover(result)
+        self.search.draw(search, result.ceiling or 0.0)
+        self.present.set(len(search), floored(self, result.best_score))
+        self.description = _(
+            "At subset {done} the best adjusted R² is {best}, under a ceiling of {ceiling}.",
+            done=text.count(len(search)),
+            best=text.fixed(result.best_score),
+            ceiling=text.fixed(result.ceiling),
         )
-        self.y.name(_("R² (adjusted, or cross-validated)"))
-        self.scores = self.dots("data", _("each subset"), size=4.5, opacity=0.6)
-        self.ceiling = self.line("truth", _("ceiling"))
-        self.baseline = self.line("baseline")
-        self.best = self.line("fit", _("best so far"))
+
+    def _cover(self, result: ProjectionResult) -> None:
+        """Set an axis on which the whole climb fills most of the height."""
+        scores, top = result.whole.subset_scores, result.ceiling or 0.0
+        self.y.hold(result.whole, lambda: [scores[0], np.quantile(scores, 0.1), top, top - 0.002], pad=0.08)
+
+
+class SearchChart(ClimbChart):
+    """The climb, above what cross-validation leaves of it."""
+
+    size = 430, 250
+
+    def __init__(self, model: ProjectionModel) -> None:
+        super().__init__(model)
+        self.retitle(_("What the search finds, and what holds on new curves"))
+        self.y.name(_("R²: adjusted (solid), cross-validated (broken)"))
         self.validated = {
-            "final": self.line("validated", _("final, cross-validated")),
-            "averaged": self.line("averaged", _("averaged, cross-validated"), dash="solid", width=1.6),
+            "final": self.line("validated", MODEL_LABELS["final"]),
+            "averaged": self.line("averaged", MODEL_LABELS["averaged"]),
         }
-        self.present = self.dots("chosen", size=11, opacity=1)
+        self.baseline = self.line("baseline")
         self.picked = self.line("chosen", MODEL_LABELS["picked"], width=1.4)
 
     def draw(self, result: ProjectionResult) -> None:
-        search, done, planned = result.search, len(result.search), len(result.whole)
-        cover_subsets(self, planned)
-        _cover_scores(self, result)
-        # Even on the log axis, and the same whatever `done` is, so that no dot comes and goes.
-        powers = np.arange(_DOTS_A_DECADE * np.log10(done) + 1) / _DOTS_A_DECADE
-        drawn = np.unique(np.minimum((10**powers).round().astype(int), done))
-        if len(drawn) < done:
-            self.note = _("Later subsets are thinned.")
-        self.scores.set(drawn, floored(self, search.subset_scores[drawn - 1]))
-        best = search.best_so_far
-        records = np.flatnonzero(np.diff(best, prepend=-np.inf))
-        self.best.set(np.append(records + 1, done).repeat(2)[1:-1], floored(self, best[records].repeat(2)))
-        self.ceiling.horizontal(result.ceiling or 0.0)
-        components = result.models["components"]
-        self.baseline.horizontal(floored(self, components.adjusted_r2))
-        self.baseline.label = components_label(components)
-        self._draw_validation(result)
-        subset = self.model.subset or done
-        self.present.set(subset, floored(self, search.subset_scores[subset - 1]))
-        self.present.label = _("subset {number}", number=text.count(subset))
-        if result.shown == "picked":
-            self.picked.horizontal(floored(self, result.fit.adjusted_r2))
-        else:
-            self.picked.clear()
-        self.description = _(
-            "At subset {done} the best adjusted R² is {best}, under a ceiling of {ceiling}. "
-            "Components reach {baseline}. The final model's cross-validated R² is {validated}.",
-            done=text.count(done),
-            best=text.fixed(best[-1]),
-            ceiling=text.fixed(result.ceiling),
-            baseline=text.fixed(components.adjusted_r2),
-            validated=text.fixed(result.cv_r2.get("final")),
-        )
-
-    def _draw_validation(self, result: ProjectionResult) -> None:
-        last = result.validated_after
-        stops = [stop for stop in milestones(len(result.whole)) if stop < last]
+        super().draw(result)
         for name, line in self.validated.items():
-            if name in result.cv_history and name in result.validations:
-                values = [*result.cv_history[name][: len(stops)], result.cv_r2[name]]
+            if known := result.cv_history(name):
+                scores = list(known.values())
                 # The first value reaches back to the axis, or a lone one would not show.
-                line.set([self.x.limits[0], *stops, last], floored(self, [values[0], *values]))
+                line.set([self.x.limits[0], *known], floored(self, [scores[0], *scores]))
             else:
                 line.clear()
+        baseline = result.score("components")
+        self.baseline.label = components_label(result.candidates["components"].fit)
+        self.baseline.horizontal(floored(self, [] if baseline is None else baseline))
+        self.picked.horizontal(floored(self, result.fit.adjusted_r2 if result.shown == "picked" else []))
+        self.description = _(
+            "{climb} Cross-validated, the final model has {final}, the averaged model {averaged}, and "
+            "components {baseline}.",
+            climb=self.description,
+            final=latest_text(result, "final"),
+            averaged=latest_text(result, "averaged"),
+            baseline=validated_text(result, "components"),
+        )
+
+    def _cover(self, result: ProjectionResult) -> None:
+        cover_search(self, result.whole, result.candidates["components"].fit.adjusted_r2)
+
+
+def latest_text(result: ProjectionResult, name: str) -> str:
+    """Format the end of a cross-validated line, and name its subset if that is not the present one."""
+    known = result.cv_history(name)
+    if not known or len(result.search) in known:
+        return validated_text(result, name)
+    last = max(known)
+    return _("{score} at subset {number}", score=text.fixed(known[last]), number=text.count(last))
 
 
 class SearchBetaChart(BetaChart):
+    size = 430, 250
+
     def __init__(self, model: ProjectionModel) -> None:
         super().__init__(model)
         self.rivals = {
             "components": self.line("baseline", MODEL_LABELS["components"], width=1.6),
-            "averaged": self.line("averaged", MODEL_LABELS["averaged"], dash="solid", width=1.6),
+            "averaged": self.line("averaged", MODEL_LABELS["averaged"]),
         }
         self._reach: tuple[ProjectionSearch, float] | None = None
 
@@ -125,12 +128,14 @@ class SearchBetaChart(BetaChart):
         self.weight.beta.label = MODEL_LABELS[result.shown]
         if self._reach is None or self._reach[0] is not whole:
             # Room for the models along the way, so that the axis holds still during play.
-            finals = (state.final for state in whole.along(milestones(len(whole))))
-            self._reach = whole, max(float(np.abs(final.beta(t)).max()) for final in finals)
-        rivals = {name: result.models[name].beta(t) for name in self.rivals}
-        self.cover_around_zero(self._reach[1], beta, *rivals.values())
+            models = [whole.averaged, *(state.final for state in whole.along(milestones(len(whole))))]
+            self._reach = whole, max(float(np.abs(each.beta(t)).max()) for each in models)
+        rivals = {name: result.candidates[name].fit.beta(t) for name in self.rivals}
+        self.cover_around_zero(self._reach[1], rivals["components"], beta if result.shown == "picked" else 0)
         for name, line in self.rivals.items():
             line.set(t, rivals[name])
+        if np.abs([beta, rivals["averaged"]]).max() > self.y.limits[1]:
+            self.note = _("β(t) reaches beyond the chart.")
 
 
 class FunctionsChart(FunctionChart):
@@ -162,21 +167,14 @@ class PathChart(Chart):
 
     def __init__(self, model: ProjectionModel) -> None:
         super().__init__(model, "", _("functions dropped"), "R²")
-        self.r2 = self.line("data", "R²", width=1.6)
-        self.adjusted = self.line("fit", _("adjusted R²"))
-        self.steps = self.dots("fit", size=7, opacity=1)
-        self.stop = self.dots("chosen", _("the rule stops"), size=12, opacity=1)
+        self.elimination = EliminationPicture(self)
 
     def draw(self, result: ProjectionResult) -> None:
-        path, subset = result.path, text.count(self.model.subset or self.model.done)
+        path, subset = result.path, text.count(result.subset)
         self.retitle(_("Elimination in subset {number}", number=subset))
-        steps = np.arange(len(path.r2))
-        self.x.cover(steps, whole=True)
-        _cover_scores(self, result)
-        self.r2.set(steps, path.r2)
-        self.adjusted.set(steps, path.adjusted_r2)
-        self.steps.set(steps, path.adjusted_r2)
-        self.stop.set(path.chosen, floored(self, path.adjusted_r2[path.chosen]))
+        whole, poor = result.whole, np.quantile(result.whole.subset_scores, 0.02)
+        self.y.hold(whole, lambda: [2 * poor - whole.full_r2 - 0.002, whole.full_r2], snap=True, pad=0.02)
+        self.elimination.draw(path)
         self.description = _(
             "Subset {number} keeps {kept} of {size}, with adjusted R² {score}. Order of leaving: {order}.",
             number=subset,
@@ -237,9 +235,9 @@ class SearchTable(ComparisonTable):
     def _last_rows(self, result: ProjectionResult) -> list[list[str]]:
         rows = super()._last_rows(result)
         if self.model.leaky:
-            leaky = text.fixed(result.leaky.r2 if result.leaky else None)
-            rows.append([_("leaky, too hopeful"), "", "", "", leaky])
+            rows.append([_("leaky, too hopeful"), "", "", "", leaky_text(result)])
         return rows
 
-    def _note(self, result: ProjectionResult) -> str:
-        return validation_sentence(self.model)
+
+def leaky_text(result: ProjectionResult) -> str:
+    return score_text(result, result.leaky.r2 if result.leaky else None)

@@ -14,6 +14,7 @@ from fdawidgets.widgets.kit.player import Player
 from fdawidgets.widgets.kit.response_panels import CurvesChart, FitChart
 from fdawidgets.widgets.kit.response_view import (
     ResponseView,
+    column_controls,
     component_controls,
     fold_controls,
     has_result,
@@ -23,13 +24,15 @@ from fdawidgets.widgets.kit.response_view import (
 from fdawidgets.widgets.kit.status import Readout
 from fdawidgets.widgets.projection_selector import takeaway
 from fdawidgets.widgets.projection_selector.panels import (
+    ClimbChart,
     FunctionsChart,
     LeadersPanel,
     PathChart,
     SearchBetaChart,
     SearchChart,
     SearchTable,
-    validation_sentence,
+    latest_text,
+    leaky_text,
 )
 
 
@@ -46,6 +49,7 @@ class ProjectionSelector(ResponseView[ProjectionModel]):
     PANELS: ClassVar = {
         "search": Card(_("Search"), SearchChart, main=True),
         "beta": Card(_("Weights"), SearchBetaChart, main=True),
+        "climb": Card(_("Climb"), ClimbChart),
         "leaders": Card(_("Best functions"), LeadersPanel),
         "functions": Card(_("Chosen functions"), FunctionsChart),
         "models": Card(_("All methods"), SearchTable),
@@ -62,25 +66,30 @@ class ProjectionSelector(ResponseView[ProjectionModel]):
             dataset_control(),
             Choice(
                 "preset",
-                _("The talk's examples"),
-                _("Take the data and the pool of one of the talk's experiments. The waves are simulated."),
+                _("Example"),
+                _("Take the data and the pool of a published experiment. The waves are simulated."),
                 options={name: preset.label for name, preset in PRESETS.items()},
+                rare=True,
             ),
             Choice(
                 "rule",
                 _("Eliminate by"),
                 _("Keep the best adjusted R², or drop functions until every p-value is at most 0.05."),
                 options={"adjusted_r2": _("adjusted R²"), "significance": _("significance")},
+                rare=True,
             ),
             Slider(
                 "subset_size",
-                _("Subset size K"),
+                _("Subset size S"),
                 _("How many pool functions each subset starts with."),
                 read=lambda model: model.result.search.subset_size,
                 bounds=lambda model: (1, model.most_subset_size),
                 visible=has_result,
+                rare=True,
             ),
-            Slider("subsets", _("Subsets M"), _("How many subsets the whole search has."), log=True),
+            Slider(
+                "subsets", _("Subsets M"), _("How many subsets the whole search has."), log=True, rare=True
+            ),
             Player(_("Search more and more subsets.")),
             Slider(
                 "done",
@@ -95,7 +104,9 @@ class ProjectionSelector(ResponseView[ProjectionModel]):
                 "leaky",
                 _("Leaky cross-validation"),
                 _("Also cross-validate with the functions held fixed, though all curves chose them."),
+                rare=True,
             ),
+            *column_controls(),
             *_pool_controls(),
             seed_control(),
             Slider(
@@ -114,14 +125,11 @@ class ProjectionSelector(ResponseView[ProjectionModel]):
 
     def _readout(self, result: ProjectionResult) -> Readout:
         model, search, picked = self.model, result.search, result.shown == "picked"
+        found = _("best adjusted R² so far"), text.fixed(result.best_score)
         facts = [
-            (
-                _("adjusted R², by hand") if picked else _("searched adjusted R²"),
-                text.fixed(result.fit.adjusted_r2),
-            ),
-            (_("ceiling"), text.fixed(result.ceiling)),
-            (_("cross-validated R²"), _("none") if picked else validated_text(result, "final")),
-            (_("averaged, cross-validated"), validated_text(result, "averaged")),
+            (_("adjusted R², by hand"), text.fixed(result.fit.adjusted_r2)) if picked else found,
+            (_("final model, cross-validated"), latest_text(result, "final")),
+            (_("averaged, cross-validated"), latest_text(result, "averaged")),
             (_("components, cross-validated"), validated_text(result, "components")),
         ]
         sentences: list[str] = [
@@ -136,13 +144,16 @@ class ProjectionSelector(ResponseView[ProjectionModel]):
             )
         ]
         if picked:
+            del facts[1]
             sentences.append(
                 _("Functions picked by hand have no honest cross-validation: no fold can repeat your choice.")
             )
-        elif not result.validation_problem:
-            sentences.append(validation_sentence(model))
+        elif not (result.validation_problem or model.leaky or model.response.shuffle):
+            sentences.append(
+                _("Cross-validation repeats the whole search without the curves that it predicts.")
+            )
         if model.leaky:
-            facts.insert(3, (_("leaky, too hopeful"), text.fixed(result.leaky.r2 if result.leaky else None)))
+            facts.insert(1, (_("leaky, too hopeful"), leaky_text(result)))
             sentences.append(
                 _("The leaky figure refits only the weights: the held-out curves helped to choose.")
             )

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from fdawidgets.charts.searches import floored
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.regression import SUBSETS, RegressionModel, RegressionResult
 from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.kit.clicks import on_drag
 from fdawidgets.widgets.kit.gcv_chart import GcvChart
 from fdawidgets.widgets.kit.panel import Chart
 from fdawidgets.widgets.kit.response_panels import (
@@ -18,10 +20,9 @@ from fdawidgets.widgets.kit.response_panels import (
     FunctionChart,
     cover_search,
     cover_subsets,
-    floored,
     lowest_r2,
 )
-from fdawidgets.widgets.kit.theme import show
+from fdawidgets.widgets.kit.response_view import validated_text
 
 _FAR_BELOW = -10  # off any R² chart, yet within what a browser can draw
 _SETTING_LABELS = {
@@ -32,21 +33,28 @@ _SETTING_LABELS = {
 
 
 class BandChart(BetaChart):
+    size = 430, 250
+
     def draw(self, result: RegressionResult) -> None:
         self.cover_around_zero(self.weight.draw(result.fit, self.span_domain()))
         self.weight.beta.label = MODEL_LABELS[result.shown]
 
 
 class TradeOffChart(Chart):
-    """In-sample and cross-validated R² as the method's own setting moves."""
+    """In-sample and cross-validated R² as the method's own setting moves. Its dots set that."""
+
+    size = 430, 250
 
     def __init__(self, model: RegressionModel) -> None:
         super().__init__(model, _("R² in the sample, and on new curves"), y_label="R²")
         self.ceiling = self.line("truth", _("ceiling"))
         self.rule = self.line("guide")
+        self.baseline = self.line("baseline", MODEL_LABELS["point"])
         self.fitted = self.line("fit", _("in the sample"))
         self.validated = self.line("validated", _("cross-validated"))
-        self.present = self.dots("chosen", _("present model"), size=11, opacity=1)
+        self.end = self.markers("fit", size=7)  # of a search, which has no setting to drag
+        self.present = self.markers("chosen")
+        on_drag(self, self.present, lambda _index, setting, _r2: self._choose(setting))
 
     def draw(self, result: RegressionResult) -> None:
         method, path = self.model.method, result.path
@@ -54,27 +62,34 @@ class TradeOffChart(Chart):
         self.x.name(_SETTING_LABELS[method])
         setting = self._set_limits(result)
         self.rule.vertical(setting)
-        scores = [result.fit.r2, result.cv_r2.get(result.shown, np.nan)]
-        self.present.set(setting, floored(self, scores))
-        if method == "projections" and result.search:
-            self.ceiling.horizontal(result.search.full_r2)
-        else:
-            self.ceiling.clear()
+        score, baseline = result.score(result.shown), result.score("point")
+        scores = floored(self, [result.fit.r2] if score is None else [result.fit.r2, score])
+        dots, unused = (self.end, self.present) if method == "projections" else (self.present, self.end)
+        dots.set(setting, scores, [self.fitted.label or "", self.validated.label or ""])
+        unused.clear()
+        self.baseline.horizontal(floored(self, [] if baseline is None else baseline))
+        self.ceiling.horizontal(result.search.full_r2 if method == "projections" and result.search else [])
         if path is None:
             self.fitted.clear()
             self.validated.clear()
         else:
             self.fitted.set(path.settings, path.r2)
             self.validated.set(path.settings, np.maximum(path.cv_r2, _FAR_BELOW))
-        self.present.label = (
-            _("present model (GCV anew in each fold)") if result.by_gcv else _("present model")
-        )
+        if result.chosen_by != "given":
+            self.note = self.note or _("Each fold chooses anew, so a dot can lie off its line.")
         self.description = _(
-            "R² is {r2} in the sample and {validated} cross-validated, which peaks at {best}.",
-            r2=text.fixed(scores[0]),
-            validated=text.fixed(scores[1]),
-            best=text.fixed(path.cv_r2.max() if path else None),
+            "R² is {r2} in the sample and {validated} cross-validated. The best single point has {baseline}.",
+            r2=text.fixed(result.fit.r2),
+            validated=validated_text(result, result.shown),
+            baseline=validated_text(result, "point"),
         )
+
+    def _choose(self, setting: float) -> None:
+        model = self.model
+        if model.method == "penalized":
+            model.update(lam=float(f"{np.clip(setting, *_lam_ends(model.result)):.3g}"))
+        else:
+            model.update(n_components=min(max(round(setting), 1), model.most_components))
 
     def _set_limits(self, result: RegressionResult) -> float:
         """Return where the present model stands on the horizontal axis."""
@@ -84,11 +99,16 @@ class TradeOffChart(Chart):
             return SUBSETS
         self.y.cover(lowest_r2(result.typical_r2), 1, pad=0.02)
         if self.model.method == "components":
-            self.x.cover(1, max(self.model.most_components, result.df - 1), whole=True)
-            return result.df - 1
-        ends = 10 ** result.gcv_curve.log_lams[[0, -1]]
+            count: int = self.model.on_components.fit.n_components
+            self.x.cover(1, max(self.model.most_components, count), whole=True)
+            return count
+        ends = _lam_ends(result)
         self.x.cover(ends)
         return float(np.clip(result.lam, *ends))
+
+
+def _lam_ends(result: RegressionResult) -> Floats:
+    return 10 ** result.gcv_curve.log_lams[[0, -1]]
 
 
 class ProductChart(FunctionChart):
@@ -110,14 +130,19 @@ class ProductChart(FunctionChart):
         self.above.between(t, 0, np.maximum(product, 0))
         self.below.between(t, np.minimum(product, 0), 0)
         self.product.set(t, product)
-        (prediction,) = fit.predict(curve)
-        base = fit.y.mean() if model.centred else fit.intercept
-        terms = {"base": base, "area": prediction - base, "prediction": prediction, "y": fit.y[model.curve]}
+        scalars = model.scalars_of([model.curve])
+        (prediction,) = fit.predict(curve, covariates=scalars)
+        (low,), (high,) = fit.prediction_interval(curve, covariates=scalars)
+        area = (curve - fit.curves.mean() if model.centred else curve).inner(fit.slope).item()
+        terms = {"base": prediction - area, "area": area, "prediction": prediction, "low": low, "high": high}
         numbers = {name: text.number(value, 4) for name, value in terms.items()}
-        self.description = self.note = (
-            _("Mean of y {base} + net area {area} = prediction {prediction}. Observed: {y}.", **numbers)
-            if model.centred
-            else _("Intercept {base} + net area {area} = prediction {prediction}. Observed: {y}.", **numbers)
+        base = _("Mean of y") if model.centred else _("Intercept")
+        self.description = self.note = _(
+            "{start} {base} + net area {area} = prediction {prediction} (95%: {low} to {high}). "
+            "Observed: {y}.",
+            start=_("Its covariates' level") if scalars else base,
+            y=text.number(fit.y[model.curve], 4),
+            **numbers,
         )
 
 
@@ -141,17 +166,14 @@ class MarkedFitChart(FitChart):
     def draw(self, result: RegressionResult) -> None:  # type: ignore[override]
         super().draw(result)
         fit, row = result.fit, self.model.curve
-        self.marked.set(fit.y[row], self.within(fit.predict(fit.curves[row])))
+        self.marked.set(
+            fit.y[row], self.within(fit.predict(fit.curves[row], covariates=self.model.scalars_of([row])))
+        )
         self.marked.label = self.model.curve_name
 
 
 class PenaltyChart(GcvChart):
-    """The GCV curve, which only the method with a penalty has."""
-
     def draw(self, result: RegressionResult) -> None:
-        show(self.box, self.model.method == "penalized")
-        if self.model.method != "penalized":
-            return
         super().draw(result)
         if np.isinf(result.gcv_curve.gcv).any():
             self.note = _("GCV is not trusted once the degrees of freedom pass half the number of curves.")

@@ -1,6 +1,7 @@
 """The RegressionExplorer widget."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from fdawidgets.core.messages import _
@@ -13,13 +14,14 @@ from fdawidgets.widgets.kit.data_view import basis_controls, dataset_control, sm
 from fdawidgets.widgets.kit.response_panels import ComparisonTable
 from fdawidgets.widgets.kit.response_view import (
     ResponseView,
+    column_controls,
     component_controls,
     fold_controls,
     has_result,
     shuffle_control,
     validated_text,
 )
-from fdawidgets.widgets.kit.smoothing import lam_controls, lam_sentence
+from fdawidgets.widgets.kit.smoothing import lam_controls
 from fdawidgets.widgets.kit.status import Readout
 from fdawidgets.widgets.regression_explorer import takeaway
 from fdawidgets.widgets.regression_explorer.panels import (
@@ -48,11 +50,10 @@ class RegressionExplorer(ResponseView[RegressionModel]):
         "curves": Card(_("Curves"), MarkedCurvesChart),
         "fit": Card(_("Predictions"), MarkedFitChart),
         "models": Card(_("All methods"), ComparisonTable),
-        "gcv": Card(_("GCV"), PenaltyChart),
+        "gcv": Card(_("GCV"), PenaltyChart, applies=lambda model: model.method == "penalized"),
     }
 
     def __init__(self, data: Any = None, **options: Any) -> None:
-        # Only the table needs the other methods, and the projection search is the slow one.
         if options.get("panels") is not None and "models" not in options["panels"]:
             options.setdefault("compare", False)
         super().__init__(data, **options)
@@ -77,16 +78,34 @@ class RegressionExplorer(ResponseView[RegressionModel]):
                 },
             ),
             *lam_controls(using("penalized")),
+            Choice(
+                "lam_rule",
+                _("λ chosen by"),
+                _("The average over λ is the safest. GCV and REML each pick one λ, and GCV can overfit."),
+                options={
+                    "average": _("the average of many fits"),
+                    "gcv": "GCV",
+                    "reml": "REML",
+                    "given": _("hand"),
+                },
+                read=lambda model: model.result.chosen_by,
+                write=lambda model, rule: model.update(
+                    lam={"average": None, "given": model.result.lam}.get(rule, rule)
+                ),
+                visible=using("penalized"),
+                rare=True,
+            ),
             *component_controls(rare=False, visible=using("components")),
             Number("seed", _("Seed"), _("Another seed draws other functions."), visible=using("projections")),
             Switch(
                 "averaged",
                 _("Averaged model"),
-                _("Show the mean of all the subsets' β, in place of the talk's final model."),
+                _("Show a weighted average of all the subsets' β, in place of the best functions' model."),
                 visible=using("projections"),
             ),
-            curve_control(),
             shuffle_control(),
+            *column_controls(),
+            replace(curve_control(), rare=True),
             Switch(
                 "centred",
                 _("Area from the mean curve"),
@@ -99,35 +118,38 @@ class RegressionExplorer(ResponseView[RegressionModel]):
         ]
 
     def _readout(self, result: RegressionResult) -> Readout:
-        model, fit = self.model, result.fit
+        fit, score = result.fit, result.score(result.shown)
         facts: list[tuple[str, str]] = [
             (_("R² in the sample"), text.fixed(fit.r2)),
             (_("cross-validated R²"), validated_text(result, result.shown)),
-            (_("adjusted R²"), text.fixed(fit.adjusted_r2)),
+            (_("best single point, cross-validated"), validated_text(result, "point")),
             (_("degrees of freedom"), text.fixed(fit.df, 1)),
         ]
-        if result.shown == "penalized":
-            facts += [("λ", text.number(result.lam)), ("GCV", text.number(result.gcv, 4))]
-            sentences = [lam_sentence(model)]
-        elif result.shown == "components":
-            sentences = [_("β(t) is a weighted sum of the leading components, which were found without y.")]
-        else:
-            facts.insert(3, (_("its ceiling"), text.fixed(result.ceiling)))
-            sentences = [
-                _("Adjusted R² does not pay for the search; cross-validation repeats it in each fold.")
-            ]
-        validated = result.cv_r2.get(result.shown)
-        if validated is not None and validated <= 0:
+        sentences = [_origin(result)]
+        if score is not None and score <= 0:
             sentences.append(
                 _("On curves that it has not seen, the model does no better than the mean of y.")
             )
-        elif validated is not None:
+        elif score is not None:
             sentences.append(
                 _(
-                    "The model explains {fitted} of the variance of y in the curves that it was fitted to, "
-                    "and {validated} in curves that it has not seen.",
+                    "It explains {fitted} of the variance of y in the sample, and {validated} on new curves.",
                     fitted=text.percent(fit.r2),
-                    validated=text.percent(validated),
+                    validated=text.percent(score),
                 )
             )
         return Readout([*sentences, *self._remarks(result)], facts)
+
+
+def _origin(result: RegressionResult) -> str:
+    """Say where the β on show comes from."""
+    if result.shown == "components":
+        return _("β(t) is a weighted sum of the leading components, which were found without y.")
+    if result.shown != "penalized":
+        return _("β(t) comes from a search, which cross-validation repeats in each fold.")
+    lam = text.number(result.lam)
+    if result.chosen_by == "average":
+        return _("β(t) is an average over many penalties, about as free as at λ = {lam}.", lam=lam)
+    if result.chosen_by == "given":
+        return _("β(t) is the fit at λ = {lam}.", lam=lam)
+    return _("β(t) is the fit at λ = {lam}, which {rule} chose.", lam=lam, rule=result.chosen_by.upper())
