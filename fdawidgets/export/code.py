@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from fdawidgets.core.messages import _
 from fdawidgets.datasets import CurveData, PointData
 from fdawidgets.models.base import Model
@@ -91,12 +89,23 @@ def _data_lines(data: PointData | CurveData) -> list[str]:
         fields = data.x.tolist(), data.y.tolist(), str(data.x_label), str(data.y_label)
         return [f"data = datasets.PointData{fields!r}"]
     shape = f"domain={data.domain!r}, periodic={data.periodic}"
+    shape += f", classes={data.classes!r}" if data.classes else ""
     if data.values.size > _MOST_NUMBERS_SPELLED_OUT:
         response = "" if data.y is None else ", response='response'"
         return [
             f"saved = {reader}('data.csv', layout='rows', decimal='.', missing=''{response})  # {advice}",
-            f"data = datasets.CurveData(saved.values, saved.grid, saved.y, saved.names, {shape})",
+            f"data = datasets.CurveData(saved.values, saved.grid, saved.y, saved.names, {shape}"
+            + (", covariates=saved.covariates)" if data.covariates else ")"),
         ]
-    values = np.where(np.isnan(data.values), None, data.values).tolist()  # type: ignore[call-overload]
+    values = _listed(data.values)
+    if data.covariates:
+        shape += f", covariates={ {name: _listed(column) for name, column in data.covariates.items()} }"
     y = None if data.y is None else data.y.tolist()
     return [f"data = datasets.CurveData({values}, {data.grid.tolist()}, {y}, {data.names!r}, {shape})"]
+
+
+def _listed(values: Any) -> Any:
+    """Return nested lists whose `repr` is Python, so with None for a gap."""
+    cells = values.astype(object)
+    cells[values != values] = None
+    return cells.tolist()

@@ -21,6 +21,7 @@ def data_table(data: PointData | CurveData) -> pd.DataFrame:
     if isinstance(data, PointData):
         return pd.DataFrame(np.column_stack([data.x, data.y]), columns=[str(data.x_label), str(data.y_label)])
     about = {"name": data.names} | ({} if data.y is None else {"response": data.y})
+    about |= {name: column for name, column in data.covariates.items() if name not in about}
     return pd.concat(
         [pd.DataFrame(about), pd.DataFrame(data.values, columns=[repr(t) for t in data.grid.tolist()])],
         axis=1,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any, cast
 
 import numpy as np
@@ -48,12 +49,16 @@ _pose_penalized = partial(PenalizedProblem, basis=None)
 class RegressionResult(Comparison):
     """The models are "penalized", "components", a search's "final" and "averaged", and "point"."""
 
-    typical_r2: float  # of the default components: a yardstick that no slider moves
+    typical: Regression  # on the default components: a yardstick that no slider moves
     _path: Callable[[], RegressionPath | None]
     _search: Callable[[], ProjectionSearch]
 
     def __repr__(self) -> str:
         return f"RegressionResult({self.shown}, df={self.df:.1f}, R²={self.fit.r2:.4f}, {self._validated()})"
+
+    def check(self) -> None:
+        """Compute what every view of the model on show needs."""
+        attrgetter("gcv_curve" if self.shown == "penalized" else "fit")(self)
 
     @property
     def path(self) -> RegressionPath | None:
@@ -128,8 +133,8 @@ class RegressionModel(Model[RegressionResult]):
 
     @stage
     @staticmethod
-    def typical_r2(component_problem: ComponentProblem) -> float:
-        return component_problem.fit(None).r2
+    def typical(component_problem: ComponentProblem) -> Regression:
+        return component_problem.fit(None)
 
     @stage
     @staticmethod
@@ -198,10 +203,10 @@ class RegressionModel(Model[RegressionResult]):
         result = RegressionResult(
             candidates | {"point": self.response.at_best_point},
             shown=SEARCH_MODELS[self.averaged] if searched else self.method,
-            typical_r2=self.typical_r2,
+            typical=self.typical,
             _path=self.search_path if searched else partial(getattr, self.classical_path, "value"),
             _search=self.searching,
         )
-        # What the data cannot bear must be refused now, while the change can still be undone.
-        _ = result.fit, result.shown == "penalized" and result.gcv_curve
+        # What the data cannot bear is refused now, while the change can still be undone.
+        result.check()
         return result

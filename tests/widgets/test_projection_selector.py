@@ -49,6 +49,7 @@ def test_a_preset_lasts_until_one_of_its_own_settings_is_changed():
     assert PRESETS["canada"].settings.items() <= model.settings.items()
     model.dataset = "tecator"
     assert model.settings == ProjectionModel(dataset="tecator", **QUICK).settings | {
+        "terms": 2,
         "rule": "significance",
         "seed": 3,
         "shuffle": True,
@@ -142,6 +143,12 @@ def test_leaving_an_example_brings_back_what_it_replaced():
     for preset in ("waves_3", "canada", "none"):
         model.preset = preset
     assert model.settings == opening
+    model.back()
+    model.dataset = "gasoline"
+    assert (model.terms, model.per_combination, model.done) == (4, 100, 20)
+    model.update(n_components=None, terms=3)
+    model.dataset = "tecator"
+    assert (model.n_components, model.terms) == (None, 3)
 
 
 def tells_one_story(widget):

@@ -144,7 +144,7 @@ def patients():
 
 
 @pytest.mark.parametrize("kind", [fw.RegressionExplorer, fw.ProjectionSelector])
-def test_columns_give_groups_and_covariates(kind, patients):
+def test_columns_give_groups_and_covariates(kind, patients, tmp_path, monkeypatch):
     widget = kind(patients, folds=3, groups="patient")
     model = widget.model
     for validation in model.result.validations.values():
@@ -156,7 +156,9 @@ def test_columns_give_groups_and_covariates(kind, patients):
     assert model.covariates == ("age", "ward")
     assert model.result.cv_r2["components"] > 0.98
     assert widget.tables()["covariates"]["effect"].tolist() == pytest.approx([2, 1, 0], abs=0.15)
-    exec(widget.code().replace("\ndata = ", "\ndata = given  # "), names := {"given": patients})
+    monkeypatch.chdir(tmp_path)
+    widget.tables()["data"].to_csv("data.csv", index=False)
+    exec(widget.code(), names := {})
     found = names["validation"] if "validation" in names else names["validations"]["final"]
     assert found.r2 == pytest.approx(model.result.score(model.result.shown))
     model.groups = "note"

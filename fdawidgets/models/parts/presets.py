@@ -58,24 +58,34 @@ class Presets(Part):
     preset = traitlets.Enum(tuple(PRESETS), "none", help='It turns to "none" when its settings are left.')
 
     def prepare(self, arguments: dict[str, Any]) -> None:
-        self._replaced: dict[tuple[str, Any], Any] = {}  # what a setting was before it was lent a value
+        self._loans: dict[str, tuple[Any, Any]] = {}  # a setting's lent value, and the one that it replaced
+        self._earlier: list[
+            tuple[dict[str, Any], dict[str, tuple[Any, Any]]]
+        ] = []  # settings, and their loans
 
     def settle(self, change: Change) -> None:
-        settings = PRESETS[self.preset].settings
-        chosen = change.asks("preset")
-        if chosen or change.touches("dataset", "own_data"):
-            now = self.model.settings
-            change.suggest(
-                **{name: was for (name, lent), was in self._replaced.items() if same(lent, now[name])}
-            )
+        settings, chosen = PRESETS[self.preset].settings, change.asks("preset")
+        if not (chosen or change.touches("dataset", "own_data")):
+            return
+        self._earlier.append((change.before, self._loans))
+        now = self.model.settings
+        change.suggest(**{name: was for name, (lent, was) in self._loans.items() if same(lent, now[name])})
+        self._loans = {}
         if chosen and settings:
             now = self.model.settings
             loan = {"n_components": None, "subset_size": None, "done": now["subsets"], **settings}
-            self._replaced |= {(name, lent): now[name] for name, lent in loan.items() if name != "dataset"}
+            self._loans = {name: (lent, now[name]) for name, lent in loan.items() if name != "dataset"}
             change.suggest(**loan)
             change.asked.update(settings)
         elif chosen and not change.opening:
             change.suggest(**self.model.usual_settings())  # type: ignore[attr-defined]
+
+    def conclude(self, change: Change) -> None:
+        if self._earlier and (change.undoing or change.failed):
+            settings, loans = self._earlier[-1]
+            if all(same(value, getattr(self.model, name)) for name, value in settings.items()):
+                self._loans = loans
+                self._earlier.pop()
 
     def leave_if_departed(self) -> None:
         if not all(

@@ -23,7 +23,6 @@ from fdawidgets.widgets.kit.response_panels import (
     BetaChart,
     ComparisonTable,
     FunctionChart,
-    components_label,
     cover_search,
     cover_subsets,
 )
@@ -68,12 +67,12 @@ class SearchChart(ClimbChart):
     def __init__(self, model: ProjectionModel) -> None:
         super().__init__(model)
         self.retitle(_("What the search finds, and what holds on new curves"))
-        self.y.name(_("R²: adjusted (solid), cross-validated (broken)"))
+        self.y.name(_("R² (adjusted, or cross-validated)"))
         self.validated = {
-            "final": self.line("validated", MODEL_LABELS["final"]),
-            "averaged": self.line("averaged", MODEL_LABELS["averaged"]),
+            "final": self.line("validated", _("final, cross-validated")),
+            "averaged": self.line("averaged", _("averaged, cross-validated")),
         }
-        self.baseline = self.line("baseline")
+        self.baseline = self.line("baseline", _("components, cross-validated"))
         self.picked = self.line("chosen", MODEL_LABELS["picked"], width=1.4)
 
     def draw(self, result: ProjectionResult) -> None:
@@ -86,7 +85,6 @@ class SearchChart(ClimbChart):
             else:
                 line.clear()
         baseline = result.score("components")
-        self.baseline.label = components_label(result.candidates["components"].fit)
         self.baseline.horizontal(floored(self, [] if baseline is None else baseline))
         self.picked.horizontal(floored(self, result.fit.adjusted_r2 if result.shown == "picked" else []))
         self.description = _(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from fdawidgets.charts.searches import floored
+from fdawidgets.compute import Regression
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.regression import SUBSETS, RegressionModel, RegressionResult
@@ -35,8 +36,15 @@ _SETTING_LABELS = {
 class BandChart(BetaChart):
     size = 430, 250
 
+    _reach: tuple[Regression, float] | None = None
+
     def draw(self, result: RegressionResult) -> None:
-        self.cover_around_zero(self.weight.draw(result.fit, self.span_domain()))
+        t, typical = self.span_domain(), result.typical
+        self.weight.draw(result.fit, t)
+        if self._reach is None or self._reach[0] is not typical:
+            # A band flares at the ends. Room for most of a typical one holds the axis still in a drag.
+            self._reach = typical, float(np.quantile(np.abs(typical.band(t)), 0.9))
+        self.cover_around_zero(self._reach[1], self.weight.beta.y)
         self.weight.beta.label = MODEL_LABELS[result.shown]
 
 
@@ -76,7 +84,7 @@ class TradeOffChart(Chart):
             self.fitted.set(path.settings, path.r2)
             self.validated.set(path.settings, np.maximum(path.cv_r2, _FAR_BELOW))
         if result.chosen_by != "given":
-            self.note = self.note or _("Each fold chooses anew, so a dot can lie off its line.")
+            self.note = self.note or _("Each fold chooses anew.")
         self.description = _(
             "R² is {r2} in the sample and {validated} cross-validated. The best single point has {baseline}.",
             r2=text.fixed(result.fit.r2),
@@ -97,7 +105,7 @@ class TradeOffChart(Chart):
             cover_subsets(self, SUBSETS)
             cover_search(self, result.search)
             return SUBSETS
-        self.y.cover(lowest_r2(result.typical_r2), 1, pad=0.02)
+        self.y.cover(lowest_r2(result.typical.r2), 1, pad=0.02)
         if self.model.method == "components":
             count: int = self.model.on_components.fit.n_components
             self.x.cover(1, max(self.model.most_components, count), whole=True)

@@ -59,7 +59,7 @@ class RegressionExplorer(ResponseView[RegressionModel]):
         super().__init__(data, **options)
 
     def _prompt(self) -> str:
-        return _("Move λ. Where is the fit best, and where the predictions?")
+        return _("Drag λ. Which fit predicts best?")
 
     def _declare_controls(self) -> list[Control]:
         def using(method: str) -> Callable[[RegressionModel], bool]:
