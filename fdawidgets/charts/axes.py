@@ -80,7 +80,9 @@ class Axis:
             reach = 0.5 if whole or self.log else abs(low) / 10 or 1
             low, high = low - reach, high + reach
         step = _round_step(high - low, self.most_steps)
-        if whole or self.log:
+        if self.log and step <= 5:
+            step = math.ceil((high - low) / self.most_steps)
+        elif whole or self.log:
             step = max(step, 1)
         elif not self._upright and len(_written(high, step, max(-low, high))) > _LONG_TICK:
             step = _round_step(high - low, 5)

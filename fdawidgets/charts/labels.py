@@ -19,9 +19,11 @@ _LETTERS_A_LINE, _MOST_LINES = 26, 3
 _CELL, _GAP, _ANCHORS = 4, 4, 20
 _FORBIDDEN = 1e6
 # Which way a label lies from its anchor, and the cost of that, in pixels of covered line.
-_ACROSS, _UP, _AWKWARDNESS = np.array(
-    [(-1, 1, 0), (-1, -1, 2), (1, 0, 1), (0, 1, 3), (0, -1, 5), (1, 1, 4), (1, -1, 6), (-1, 0, 3)],
-    dtype=float,
+_WAYS = (-1, 1, 0), (-1, -1, 2), (1, 0, -2), (0, 1, 3), (0, -1, 5), (1, 1, 4), (1, -1, 6), (-1, 0, 3)
+# From a crowd, a label steps back at a cost, and a thin leader joins it to its series.
+_STEPS_BACK = (0, 0), (14, 22), (34, 40)
+_ACROSS, _UP, _LEADER, _AWKWARDNESS = np.array(
+    [(across, up, back, cost + more) for back, more in _STEPS_BACK for across, up, cost in _WAYS], dtype=float
 ).T
 # Labels keep to the right end unless that costs them this much more, so they seldom jump.
 _PULL_TO_THE_RIGHT = 24.0
@@ -37,7 +39,8 @@ class Label(NamedTuple):
     y: float
     across: int
     up: int
-    gap: float
+    gap: float  # pixels from the anchor, along each way that is not 0
+    leader: bool
 
 
 def text_width(text: str) -> float:
@@ -61,7 +64,7 @@ def place_labels(drawing: Drawing, size: Size) -> tuple[list[Label], list[Series
             continue
         lines, width = _wrapped(str(localize(series.label)))
         height, track = LINE_PIXELS * len(lines), tracks[series]
-        gap = _GAP + (series.size / 2 if isinstance(series, Points) else 0)
+        gap = _GAP + _LEADER + (series.size / 2 if isinstance(series, Points) else 1)
         x, y = _anchors(series, track)
         left, bottom = x + _ACROSS * gap + (_ACROSS - 1) * width / 2, y + _UP * gap + (_UP - 1) * height / 2
         right, top = left + width, bottom + height
@@ -76,7 +79,9 @@ def place_labels(drawing: Drawing, size: Size) -> tuple[list[Label], list[Series
             continue
         taken.append((left[best], bottom[best], right[best], top[best]))
         place = x[anchor, 0] / size[0], y[anchor, 0] / size[1]
-        labels.append(Label(series, lines, *place, int(_ACROSS[way]), int(_UP[way]), gap))
+        labels.append(
+            Label(series, lines, *place, int(_ACROSS[way]), int(_UP[way]), gap[way], bool(_LEADER[way]))
+        )
     return labels, left_over
 
 
@@ -107,8 +112,14 @@ class _Ink:
 
 def _weight(series: Series) -> float:
     if isinstance(series, Line):
-        return 2.5 if series.faint else 6.0
-    return 2.0 if isinstance(series, Area) else 8.0 if isinstance(series, Dots) else 60.0
+        return 3.5 if series.faint else 7.0
+    return (
+        2.0
+        if isinstance(series, Area)
+        else max(8.0, series.size**2 / 3)
+        if isinstance(series, Points)
+        else 0.0
+    )
 
 
 def _anchors(series: Series, track: Track) -> tuple[Floats, Floats]:

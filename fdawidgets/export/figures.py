@@ -87,7 +87,7 @@ def draw(drawing: Drawing, axes: Axes) -> None:
         width = height = min(width, height)
     title = _without_hint(drawing.title)
     if title and not axes.get_title() and not axes.get_title("left"):
-        title = _wrapped(title, max(width, 260) * 0.82)
+        title = _wrapped(title, max(width, 260) * 0.95)
         axes.set_title(title, loc="left", fontsize=_FONT + 1, fontweight="bold", color=_INK, **_PLAIN)
     _write_labels(drawing, axes, (0.95 * width, 0.9 * height))
 
@@ -178,7 +178,9 @@ def _write_labels(drawing: Drawing, axes: Axes, size: tuple[float, float]) -> No
     labels, left_over = place_labels(drawing, size)
     backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5}
     for label in labels:
-        shift = label.gap * _POINTS_A_PIXEL
+        shift, tone = label.gap * _POINTS_A_PIXEL, colour(label.series.role, "text")
+        corner = (1 - label.across) / 2, (1 - label.up) / 2
+        leader = {"arrowstyle": "-", "color": tone, "linewidth": 0.6, "relpos": corner, "shrinkA": 0}
         axes.annotate(
             "\n".join(label.lines),
             (drawing.x.value_at(label.x), drawing.y.value_at(label.y)),
@@ -186,7 +188,8 @@ def _write_labels(drawing: Drawing, axes: Axes, size: tuple[float, float]) -> No
             textcoords="offset points",
             ha=("right", "center", "left")[label.across + 1],
             va=("top", "center", "bottom")[label.up + 1],
-            color=colour(label.series.role, "text"),
+            color=tone,
+            arrowprops=leader if label.leader else None,
             fontsize=_FONT,
             bbox=backing,
             zorder=4,

@@ -88,7 +88,7 @@ def _basis(basis: compute.Basis) -> Drawing:
 @drawing_of.register
 def _components(pca: compute.Components) -> Drawing:
     drawing, t = over_domain(pca.mean.basis, _("component")), plot_points(pca.mean.basis)
-    drawing.title = _("Principal components, with their shares of the variance")
+    drawing.title = _("Components, with their shares of the variance")
     values = pca.components(t)[:_MOST_COMPONENTS]
     drawing.line("data", width=1).horizontal(0)
     for index, (role, row) in enumerate(zip(CONTRASTING_ROLES, values, strict=False)):

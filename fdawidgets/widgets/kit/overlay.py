@@ -119,12 +119,16 @@ def _points(drawing: Drawing, series: Series) -> Iterator[str]:
 
 
 def _label(label: Label) -> str:
-    across = f"calc({50 * (label.across - 1)}% + {label.across * label.gap}px)"
-    down = f"calc({50 * (1 - label.up)}% - {label.up * label.gap}px)"
-    align = ("right", "center", "left")[label.across + 1]
-    colour = themed(label.series.role, "text")
-    style = f"{_at(label.x, label.y)};translate:{across} {down};text-align:{align};color:{colour}"
-    return f'<div class="fda-label" style="{style}">{" <br>".join(map(safe, label.lines))}</div>'
+    gap = label.gap / FONT_PIXELS  # in em, so that it shrinks with the label
+    across = f"calc({50 * (label.across - 1)}% + {label.across * gap:.2f}em)"
+    down = f"calc({50 * (1 - label.up)}% - {label.up * gap:.2f}em)"
+    place = f"{_at(label.x, label.y)};color:{themed(label.series.role, 'text')}"
+    style = f"{place};translate:{across} {down};text-align:{('right', 'center', 'left')[label.across + 1]}"
+    words = f'<div class="fda-label" style="{style}">{" <br>".join(map(safe, label.lines))}</div>'
+    if not label.leader:
+        return words
+    length, turn = gap * math.hypot(label.across, label.up), math.atan2(-label.up, label.across)
+    return f'<div class="fda-leader" style="{place};width:{length:.2f}em;rotate:{turn:.3f}rad"></div>{words}'
 
 
 def _key(series: Series) -> str:
