@@ -22,7 +22,7 @@ from fdawidgets.charts.series import HeatMap, Line, Markers, Series, Words
 from fdawidgets.widgets.kit.text import number, safe, tag
 from fdawidgets.widgets.kit.theme import themed
 
-_LEAST_GUTTER, _GUTTER_STEP = 44, 16
+_LEAST_GUTTER, _GUTTER_STEP = 50, 20
 
 
 def margins(drawing: Drawing) -> dict[str, int]:
