@@ -65,7 +65,7 @@ class Axis:
             return numbers.count(value) if value >= 1 and value == round(value) else numbers.number(value)
         if self.ticks and all(label.endswith("%") for label in self.ticks.values()):
             return numbers.percent(value)
-        grain = (high - low) / 100
+        grain = (high - low) / 300
         return _written(value, max(grain, 1) if self.whole and value == round(value) else grain, abs(value))
 
     def cover(self, *values: ArrayLike, pad: float = 0.03, snap: bool = False, whole: bool = False) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fdawidgets.charts.drawing import Drawing, Size, Track
-from fdawidgets.charts.series import Area, Dots, HeatMap, Line, Markers, Points, Series, Words
+from fdawidgets.charts.series import Area, HeatMap, Line, Markers, Points, Series, Words
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import localize
 
@@ -21,7 +21,7 @@ _FORBIDDEN = 1e6
 # Which way a label lies from its anchor, and the cost of that, in pixels of covered line.
 _WAYS = (-1, 1, 0), (-1, -1, 2), (1, 0, -2), (0, 1, 3), (0, -1, 5), (1, 1, 4), (1, -1, 6), (-1, 0, 3)
 # From a crowd, a label steps back at a cost, and a thin leader joins it to its series.
-_STEPS_BACK = (0, 0), (14, 22), (34, 40)
+_STEPS_BACK = (0, 0), (14, 24), (32, 48)
 _ACROSS, _UP, _LEADER, _AWKWARDNESS = np.array(
     [(across, up, back, cost + more) for back, more in _STEPS_BACK for across, up, cost in _WAYS], dtype=float
 ).T
@@ -40,7 +40,7 @@ class Label(NamedTuple):
     across: int
     up: int
     gap: float  # pixels from the anchor, along each way that is not 0
-    leader: bool
+    source: tuple[float, float] | None  # where on the series a leader starts, if the label stands back
 
 
 def text_width(text: str) -> float:
@@ -64,12 +64,13 @@ def place_labels(drawing: Drawing, size: Size) -> tuple[list[Label], list[Series
             continue
         lines, width = _wrapped(str(localize(series.label)))
         height, track = LINE_PIXELS * len(lines), tracks[series]
-        gap = _GAP + _LEADER + (series.size / 2 if isinstance(series, Points) else 1)
-        x, y = _anchors(series, track)
+        gap = _GAP + (series.size / 2 if isinstance(series, Points) else 1)
+        on_x, on_y = _anchors(series, track)
+        x, y = on_x + _ACROSS * _LEADER, on_y + _UP * _LEADER
         left, bottom = x + _ACROSS * gap + (_ACROSS - 1) * width / 2, y + _UP * gap + (_UP - 1) * height / 2
         right, top = left + width, bottom + height
-        cost = ink.within(left, bottom, right, top) + _AWKWARDNESS - _PULL_TO_THE_RIGHT * x / size[0]
-        cost += _COST_OF_SHARING * ink.at(x, y)
+        cost = ink.within(left, bottom, right, top) + _AWKWARDNESS - _PULL_TO_THE_RIGHT * on_x / size[0]
+        cost += _COST_OF_SHARING * ink.at(on_x, on_y)
         barred = (left < 0) | (bottom < 0) | (right > size[0]) | (top > size[1] + _GAP)
         for box in taken:
             barred |= (left < box[2] + 6) & (right > box[0] - 6) & (bottom < box[3]) & (top > box[1])
@@ -78,10 +79,9 @@ def place_labels(drawing: Drawing, size: Size) -> tuple[list[Label], list[Series
             left_over.append(series)
             continue
         taken.append((left[best], bottom[best], right[best], top[best]))
-        place = x[anchor, 0] / size[0], y[anchor, 0] / size[1]
-        labels.append(
-            Label(series, lines, *place, int(_ACROSS[way]), int(_UP[way]), gap[way], bool(_LEADER[way]))
-        )
+        place = x[best] / size[0], y[best] / size[1]
+        source = (on_x[anchor, 0] / size[0], on_y[anchor, 0] / size[1]) if _LEADER[way] else None
+        labels.append(Label(series, lines, *place, int(_ACROSS[way]), int(_UP[way]), gap, source))
     return labels, left_over
 
 

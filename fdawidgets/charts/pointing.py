@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import textwrap
 from typing import NamedTuple
 
 import numpy as np
 
 from fdawidgets.charts import numbers
+from fdawidgets.charts.axes import Axis
 from fdawidgets.charts.drawing import Drawing, Size, Track
 from fdawidgets.charts.series import Area, HeatMap, Line, Points, Series, Words
 from fdawidgets.core.checks import Floats
@@ -15,6 +17,7 @@ from fdawidgets.core.messages import localize
 _REACH, _LONG_SEGMENT = 9.0, 40.0
 # A point wins over a line that is up to this many pixels nearer, and a line over a faint one or an area.
 _HEAD_START = 2.0
+_LONGEST_TITLE = 32
 
 
 class Reading(NamedTuple):
@@ -66,6 +69,11 @@ def _tracks(drawing: Drawing, size: Size) -> dict[Series, Track]:
     return {series: track for series in telling if len((track := drawing.track(series, size)).x)}
 
 
+def _said(axis: Axis, value: float) -> str:
+    title = textwrap.shorten(localize(axis.label), _LONGEST_TITLE, placeholder="…")
+    return f"{title}: {axis.say(value)}" if title else axis.say(value)
+
+
 def _rank(series: Series) -> int:
     return 2 if isinstance(series, Points) else int(isinstance(series, Line) and not series.faint)
 
@@ -92,9 +100,6 @@ def _reading(drawing: Drawing, size: Size, series: Series, across: float, up: fl
         if drawing.x.whole or np.nansum(gaps) < _LONG_SEGMENT:
             point += int(np.nanargmin(gaps))
             x, y = series.x[point], series.y[point]
-    values = [
-        ": ".join(filter(None, (localize(axis.label), axis.say(float(x if axis is drawing.x else y)))))
-        for axis in axes
-    ]
+    values = [_said(axis, float(x if axis is drawing.x else y)) for axis in axes]
     name = series.label or series.name or "" if series.names is None else series.names[number]
     return Reading(series, piece, float(x), float(y), str(localize(name)), (*extra, *values))

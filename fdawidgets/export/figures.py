@@ -179,17 +179,19 @@ def _write_labels(drawing: Drawing, axes: Axes, size: tuple[float, float]) -> No
     backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5}
     for label in labels:
         shift, tone = label.gap * _POINTS_A_PIXEL, colour(label.series.role, "text")
-        corner = (1 - label.across) / 2, (1 - label.up) / 2
-        leader = {"arrowstyle": "-", "color": tone, "linewidth": 0.6, "relpos": corner, "shrinkA": 0}
+        place = drawing.x.value_at(label.x), drawing.y.value_at(label.y)
+        if label.source:
+            source = drawing.x.value_at(label.source[0]), drawing.y.value_at(label.source[1])
+            leader = {"arrowstyle": "-", "color": tone, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 0}
+            axes.annotate("", source, place, arrowprops=leader, in_layout=False, zorder=2.9)
         axes.annotate(
             "\n".join(label.lines),
-            (drawing.x.value_at(label.x), drawing.y.value_at(label.y)),
+            place,
             (label.across * shift, label.up * shift),
             textcoords="offset points",
             ha=("right", "center", "left")[label.across + 1],
             va=("top", "center", "bottom")[label.up + 1],
             color=tone,
-            arrowprops=leader if label.leader else None,
             fontsize=_FONT,
             bbox=backing,
             zorder=4,

@@ -1,11 +1,12 @@
 """A drawing on the page, in as few messages as can be.
 
 bqplot draws the lines, dots and areas: one mark each, which is sent only when its numbers change. All the
-rest (titles, ticks, labels, markers) is one piece of HTML, as each would cost bqplot a message.
+rest (titles, ticks, labels, markers) is two pieces of HTML, as each would cost bqplot a message.
 """
 
 from __future__ import annotations
 
+import time
 from typing import Any, Protocol
 
 import bqplot
@@ -23,6 +24,7 @@ from fdawidgets.widgets.kit.theme import themed
 
 _MOST_SPOTS = 700
 _SPOT_AREA = 150
+_SECONDS_BETWEEN_SPOTS = 1.0
 
 
 class Tool(Protocol):
@@ -54,11 +56,13 @@ class Canvas:
         self.marks: dict[Series, bqplot.Mark] = {}
         self.figure: bqplot.Figure | None = None
         self.last_click: tuple[float, float, float] | None = None
-        self._words = make(ipywidgets.HTML, "fda-words")
+        self._frame = make(ipywidgets.HTML, "fda-frame")
+        self._over = make(ipywidgets.HTML, "fda-layer", "fda-over")
         shape = ["fda-square"] if drawing.square else []
-        self.box = make(ipywidgets.Box, "fda-panel", "fda-chart", *shape, children=[self._words])
+        self.box = make(ipywidgets.Box, "fda-panel", "fda-chart", *shape, children=[self._frame, self._over])
         self._sent: dict[Series, object] = {}
         self._spotted: object = None
+        self._spotted_at = 0.0
 
     def paint(self, size: Size) -> None:
         self.size = (size[1], size[1]) if self.drawing.square else size
@@ -75,7 +79,8 @@ class Canvas:
             self._name_axes()
         for tool in self.tools:
             tool.follow()
-        self._words.value = self._html = overlay.html(self.drawing, self.size)
+        self._frame.value, self._html = overlay.html(self.drawing, self.size)
+        self._over.value = self._html
 
     def with_axes(self) -> bqplot.Figure:
         """Return the figure with bqplot's own axes, which the widget hides, for use on its own."""
@@ -91,14 +96,14 @@ class Canvas:
         """Show the name and value of what lies at a place, in shares of the plot; with no place, nothing."""
         with self.model.lock, speaking(self.model.language):
             reading = None if across is None else pointing.read(self.drawing, self.size, across, up)
-            self._words.value = self._html + (overlay.tip(self.drawing, reading) if reading else "")
+            self._over.value = self._html + (overlay.tip(self.drawing, reading) if reading else "")
 
-    def lay_spots(self) -> None:
+    def _lay_spots(self) -> None:
         """Put clear spots over all that can be pointed at. This waits for the pointer: redraws are free."""
         with self.model.lock:
             state = self.drawing.x.ends, self.drawing.y.ends, [one.version for one in self.drawing.series]
             if state != self._spotted:
-                self._spotted = state
+                self._spotted, self._spotted_at = state, time.monotonic()
                 x, y = pointing.spots(self.drawing, self.size, _MOST_SPOTS)
                 send(self.spots, x=np.append(0.5, x), y=np.append(0.5, y))
 
@@ -133,14 +138,16 @@ class Canvas:
             layout=self.box.layout,
             **parts,
         )
-        self.box.children = self._words, self.figure
+        self.box.children = self._frame, self._over, self.figure
 
     def _on_spot(self, change: Any) -> None:
         if change.new and change.new < len(self.spots.x):
             self.point(self.spots.x[change.new], self.spots.y[change.new])
         else:
             self.point()
-        self.lay_spots()
+        # New spots cost the browser dearly, so a chart that plays under the pointer gets few.
+        if change.new == 0 or time.monotonic() - self._spotted_at > _SECONDS_BETWEEN_SPOTS:
+            self._lay_spots()
 
     def _name_axes(self) -> None:
         own = self.figure.axes if self.figure else ()

@@ -67,7 +67,6 @@ def _click_once(canvas: Canvas, across: float, up: float, gesture: object, act: 
         with canvas.model.interacting(gesture):
             act()
         canvas.last_click = time.monotonic(), across, up
-        canvas.lay_spots()
 
 
 @dataclass
@@ -183,7 +182,6 @@ class Handles:
                 if click and not hold.moved:
                     _click_once(self.canvas, *hold.place, hold, lambda: click(point))
             self.follow()
-            self.canvas.lay_spots()
 
     def _grip(self, index: int) -> tuple[float, float]:
         return float(self.grips.x[index]), float(self.grips.y[index])

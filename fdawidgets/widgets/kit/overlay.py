@@ -34,30 +34,25 @@ def margins(drawing: Drawing) -> dict[str, int]:
     return {"top": 8, "right": 12, "bottom": 20, "left": _LEAST_GUTTER + _GUTTER_STEP * steps}
 
 
-def html(drawing: Drawing, size: Size) -> str:
+def html(drawing: Drawing, size: Size) -> tuple[str, str]:
+    """Return the frame, which seldom changes, and what lies over the plot and moves with the series."""
     labels, left_over = place_labels(drawing, size)
-    surfaces = [series for series in drawing.visible_series() if isinstance(series, HeatMap)]
+    shown = drawing.visible_series()
+    surfaces = [series for series in shown if isinstance(series, HeatMap)]
     under = [_surface(drawing, series) for series in surfaces]
-    over = [
-        *(part for series in drawing.visible_series() for part in _points(drawing, series)),
-        *map(_label, labels),
-    ]
     foot = [*map(_key, left_over), *map(_colour_key, surfaces), tag("em", safe(drawing.note))]
-    fitting = f"{100 * FONT_PIXELS / size[0]:.2f}cqw,{100 * FONT_PIXELS / size[1]:.2f}cqh"
     head = tag("div", safe(drawing.title), "fda-title")
     if not drawing.square:
         under += [*_ticks(drawing.x, "fda-x-tick", "left"), *_ticks(drawing.y, "fda-y-tick", "bottom")]
         head += tag("div", safe(drawing.y.label), "fda-y-title")
         foot.append(tag("span", safe(drawing.x.label), "fda-x-title"))
-    return "".join(
-        [
-            head,
-            _layer(drawing, "fda-under", under),
-            _layer(drawing, "fda-over", over, f"--fda-fitting:min({fitting})"),
-            tag("div", foot, "fda-foot"),
-            tag("p", safe(drawing.description), "fda-spoken"),
-        ]
+    frame = (
+        head + tag("div", _on_plot(drawing, "fda-under", under), "fda-layer") + tag("div", foot, "fda-foot")
     )
+    over = [*(part for series in shown for part in _points(drawing, series)), *map(_label, labels)]
+    fitting = f"--fda-fitting:min({100 * FONT_PIXELS / size[0]:.2f}cqw,{100 * FONT_PIXELS / size[1]:.2f}cqh)"
+    spoken = tag("p", safe(drawing.description), "fda-spoken")
+    return frame, _on_plot(drawing, "fda-labels", over, fitting) + spoken
 
 
 def tip(drawing: Drawing, reading: Reading) -> str:
@@ -76,14 +71,14 @@ def tip(drawing: Drawing, reading: Reading) -> str:
         known = ~np.isnan(x + y)
         moves = np.where(np.append(False, known[:-1]), "L", "M")[known]
         path = "".join(f"{m}{u:.4f} {1 - v:.4f}" for m, u, v in zip(moves, x[known], y[known], strict=True))
-        parts.insert(0, f'<svg viewBox="0 0 1 1" preserveAspectRatio="none"><path d="{path}"/></svg>')
-    return _layer(drawing, "fda-over fda-pointed", parts)
+        parts.insert(0, _path(path, "stroke:var(--fda-ink);stroke-width:2"))
+    return _on_plot(drawing, "fda-pointed", parts)
 
 
-def _layer(drawing: Drawing, css_class: str, parts: list[str], style: str = "") -> str:
+def _on_plot(drawing: Drawing, css_class: str, parts: list[str], style: str = "") -> str:
     inset = " ".join(f"{pixels}px" for pixels in margins(drawing).values())
-    inner = f'<div style="inset:{inset};{style}">{"".join(parts)}</div>'
-    return f'<div class="fda-layer {css_class}" aria-hidden="true">{inner}</div>'
+    attributes = f'class="fda-plot {css_class}" style="inset:{inset};{style}" aria-hidden="true"'
+    return f"<div {attributes}>{''.join(parts)}</div>"
 
 
 def _shares(drawing: Drawing, x: float, y: float) -> tuple[float, float]:
@@ -125,10 +120,15 @@ def _label(label: Label) -> str:
     place = f"{_at(label.x, label.y)};color:{themed(label.series.role, 'text')}"
     style = f"{place};translate:{across} {down};text-align:{('right', 'center', 'left')[label.across + 1]}"
     words = f'<div class="fda-label" style="{style}">{" <br>".join(map(safe, label.lines))}</div>'
-    if not label.leader:
+    if label.source is None:
         return words
-    length, turn = gap * math.hypot(label.across, label.up), math.atan2(-label.up, label.across)
-    return f'<div class="fda-leader" style="{place};width:{length:.2f}em;rotate:{turn:.3f}rad"></div>{words}'
+    (x, y), colour = label.source, themed(label.series.role, "text")
+    return _path(f"M{x:.4f} {1 - y:.4f}L{label.x:.4f} {1 - label.y:.4f}", f"stroke:{colour}") + words
+
+
+def _path(steps: str, style: str) -> str:
+    """Draw an SVG path whose units are shares of the plot, from its top left."""
+    return f'<svg viewBox="0 0 1 1" preserveAspectRatio="none"><path d="{steps}" style="{style}"/></svg>'
 
 
 def _key(series: Series) -> str:
