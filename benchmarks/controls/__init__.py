@@ -13,9 +13,9 @@ from tools import live
 SIZES = (1, 10)
 _MOVES, _TWIN_MOVES, _BARE_MOVES = 7, 3, 15
 _DRAG_PIXELS = 4
-_LEAST_GAIN, _MOST_COST = 4, 2
+_LEAST_GAIN, _MOST_COST, _MOST_OVERALL_COST = 4, 2, 1.3
 _CELL = f"{FIND_BENCHMARKS}\nfrom benchmarks.controls.stage import Stage\nstage = Stage()\nstage.box"
-# Tall enough for every panel: the browser does not paint what is off the screen.
+# Tall enough for the open fold of settings: the browser does not paint what is off the screen.
 _WINDOW = 1366, 1900
 
 
@@ -159,11 +159,11 @@ def _summary(rows: list[list[Timing]]) -> str:
                 f"{geometric_mean(timing.bare for timing in timings):.0f}",
                 f"{geometric_mean(gains):.1f}×",
                 _tally([gain >= _LEAST_GAIN for gain in gains]),
-                f"{geometric_mean(costs):.1f}×",
+                f"{geometric_mean(costs):.2f}×: {verdict(geometric_mean(costs) <= _MOST_OVERALL_COST)}",
                 _tally([cost <= _MOST_COST for cost in costs]),
             )
         )
-    return table((*header, "Times bare", f"At most {_MOST_COST}×"), lines)
+    return table((*header, f"Times bare, at most {_MOST_OVERALL_COST}×", f"At most {_MOST_COST}×"), lines)
 
 
 def _tally(met: list[bool]) -> str:

@@ -27,7 +27,7 @@ _ACROSS, _UP, _LEADER, _AWKWARDNESS = np.array(
 ).T
 # Labels keep to the right end unless that costs them this much more, so they seldom jump.
 _PULL_TO_THE_RIGHT = 24.0
-_COST_OF_SHARING = 3.0
+_COST_OF_SHARING = 12.0
 
 
 class Label(NamedTuple):

@@ -175,6 +175,8 @@ def _add_colour_key(axes: Axes, series: HeatMap) -> None:
 
 
 def _write_labels(drawing: Drawing, axes: Axes, size: tuple[float, float]) -> None:
+    from matplotlib.patches import Polygon
+
     labels, left_over = place_labels(drawing, size)
     backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5}
     for label in labels:
@@ -182,8 +184,7 @@ def _write_labels(drawing: Drawing, axes: Axes, size: tuple[float, float]) -> No
         place = drawing.x.value_at(label.x), drawing.y.value_at(label.y)
         if label.source:
             source = drawing.x.value_at(label.source[0]), drawing.y.value_at(label.source[1])
-            leader = {"arrowstyle": "-", "color": tone, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 0}
-            axes.annotate("", source, place, arrowprops=leader, in_layout=False, zorder=2.9)
+            axes.add_artist(Polygon([source, place], closed=False, color=tone, linewidth=0.6, zorder=2.9))
         axes.annotate(
             "\n".join(label.lines),
             place,
@@ -209,5 +210,5 @@ def _write_labels(drawing: Drawing, axes: Axes, size: tuple[float, float]) -> No
                 "color": tone,
                 "textcoords": "offset points",
             }
-            place = ("axes fraction", above)
-            above = axes.annotate(_wrapped(words, 1.15 * size[0]), (0, 0), (0, -4), place, **look, **_PLAIN)
+            under = ("axes fraction", above)
+            above = axes.annotate(_wrapped(words, 1.15 * size[0]), (0, 0), (0, -4), under, **look, **_PLAIN)
