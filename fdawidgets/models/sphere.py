@@ -8,10 +8,12 @@ from functools import partial
 
 import numpy as np
 import traitlets
+from numpy.typing import NDArray
 
 from fdawidgets.compute.sphere import caps, trials
 from fdawidgets.compute.sphere.trials import FirstHits
 from fdawidgets.core.checks import Floats
+from fdawidgets.core.messages import InputError
 from fdawidgets.models.base import Model, SeedSetting
 from fdawidgets.models.parts.part import action
 from fdawidgets.models.parts.player import Player
@@ -20,7 +22,7 @@ from fdawidgets.models.stages import Job, stage
 MOST_POINTS = 100_000
 MOST_DIMENSIONS = 100
 _GROWTH_A_STEP = 1.12
-_QUICK_SECONDS = 0.008
+_QUICK_SECONDS = 0.024
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,19 +35,29 @@ class SphereResult:
     fraction: float
     miss_probability: float
     hit_probability: float
+    needed_size: int  # for the chance that is wanted
     talk_size: int
     distance_bound: float
     counts: Floats  # the sample sizes along the coverage curve
     exact: Floats  # the chance of a hit at each of them
-    required: Floats  # the talk's N for dimensions 2 to 100
-    trials: FirstHits | None  # None while they run
+    trying: Job[FirstHits]
     probes: Floats | None  # only while caps are painted
     covered: FirstHits | None
+
+    @property
+    def trials(self) -> FirstHits | None:
+        """Simulated waits for a hit; None while they run."""
+        return self.trying.value
+
+    @property
+    def bare(self) -> NDArray[np.bool_] | None:
+        """Which of the `probes` no cap around a point covers."""
+        return None if self.covered is None else self.covered.counts > len(self.points)
 
     def __repr__(self) -> str:
         return (
             f"SphereResult({self.hits} of {len(self.points)} points hit, δ={self.fraction:.4g}, "
-            f"miss probability={self.miss_probability:.4g}, talk's N={self.talk_size:.6g})"
+            f"miss probability={self.miss_probability:.4g}, needed N={self.needed_size:.6g})"
         )
 
 
@@ -57,6 +69,9 @@ class SphereModel(Model[SphereResult]):
     dimension = traitlets.Int(3, min=2, max=MOST_DIMENSIONS)
     angle = traitlets.Float(math.pi / 8, min=math.radians(1), max=math.pi, help="θ, in radians.")
     n = traitlets.Int(50, min=1, max=MOST_POINTS)
+    chance = traitlets.Float(
+        0.95, min=0.01, max=0.999, help="Of a hit, for which `needed_size` is worked out."
+    )
     seed = SeedSetting()
     both = traitlets.Bool(False, help="Count the opposite cap too.")
     paint = traitlets.Bool(False, help="Show the caps around the points.")
@@ -70,9 +85,23 @@ class SphereModel(Model[SphereResult]):
         self.seed = (self.seed + 1) % SeedSetting.MOST
 
     @action
+    def use_needed_size(self) -> None:
+        """Set `n` to the least that gives the wanted `chance` of a hit."""
+        self._use(caps.sample_size(self.dimension, self.angle, 1 - self.chance, both=self.both))
+
+    @action
     def use_talk_size(self) -> None:
-        """Set `n` to the talk's sample size, or as near as it can go."""
-        self.n = min(caps.sample_size(self.dimension, self.angle, both=self.both), MOST_POINTS)
+        """Set `n` to the talk's sample size."""
+        self._use(caps.sample_size(self.dimension, self.angle, both=self.both))
+
+    def _use(self, size: int) -> None:
+        if size > MOST_POINTS:
+            raise InputError(
+                "That takes {size:.3g} points, and at most {most:,} can be drawn. Lower d or widen θ.",
+                size=size,
+                most=MOST_POINTS,
+            )
+        self.n = size
 
     @property
     def can_step(self) -> bool:
@@ -99,15 +128,16 @@ class SphereModel(Model[SphereResult]):
 
     @stage
     @staticmethod
-    def required(angle: float, both: bool) -> Floats:
+    def required(angle: float, chance: float, both: bool) -> Floats:
+        """Return the N that is needed in each dimension from 2."""
         dimensions = range(2, MOST_DIMENSIONS + 1)
-        return np.array([caps.sample_size(d, angle, both=both) for d in dimensions], dtype=float)
+        return np.array([caps.sample_size(d, angle, 1 - chance, both=both) for d in dimensions], dtype=float)
 
     @stage
     @staticmethod
     def trying(dimension: int, angle: float, both: bool, seed: int, source: str) -> Job[FirstHits]:
         run = partial(trials.hit_trials, dimension, angle, MOST_POINTS, both=both, source=source, seed=seed)
-        return Job(run, patience=_QUICK_SECONDS)
+        return Job(run)
 
     @stage
     @staticmethod
@@ -117,9 +147,7 @@ class SphereModel(Model[SphereResult]):
     @stage
     @staticmethod
     def covering(sample: Floats, probes: Floats, angle: float, both: bool) -> Job[FirstHits]:
-        return Job(
-            partial(trials.cover_probes, sample, probes, angle, both=both), patience=3 * _QUICK_SECONDS
-        )
+        return Job(partial(trials.cover_probes, sample, probes, angle, both=both), patience=_QUICK_SECONDS)
 
     def compute(self) -> SphereResult:
         cap = self.dimension, self.angle
@@ -133,12 +161,12 @@ class SphereModel(Model[SphereResult]):
             fraction=caps.cap_fraction(*cap, both=self.both),
             miss_probability=caps.miss_probability(*cap, self.n, both=self.both),
             hit_probability=float(caps.hit_probability(*cap, self.n, both=self.both)),
+            needed_size=caps.sample_size(*cap, 1 - self.chance, both=self.both),
             talk_size=caps.sample_size(*cap, both=self.both),
             distance_bound=caps.distance_bound(self.angle),
             counts=counts,
             exact=caps.hit_probability(*cap, counts, both=self.both),
-            required=self.required,
             probes=self.probes if self.paint else None,
             covered=self.covering.value if self.paint else None,
-            trials=self.trying.value,
+            trying=self.trying,
         )

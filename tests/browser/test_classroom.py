@@ -169,6 +169,6 @@ def test_the_gallery_draws_and_responds(browser, kind):
         sphere = tab.page.locator(".fda", has=tab.page.locator(".fda-control-dimension"))
         # Notebook 7 keeps the arrow keys for itself, except in a text or number box.
         sphere.get_by_label("Dimension d").press("ArrowUp")
-        expect(sphere.locator(".fda-readout")).to_contain_text("704")
+        expect(sphere.locator(".fda-readout")).to_contain_text("239")
         sphere.get_by_role("button", name="Play").click()
         expect(sphere.get_by_label("Points N")).not_to_have_value("50")

@@ -16,14 +16,14 @@ def tab(opened):
 
 
 def test_it_draws_with_readable_ticks(tab):
-    expect(tab.widget.locator(".bqplot.figure:visible")).to_have_count(3)
-    expect(tab.widget).to_contain_text("172")
+    expect(tab.widget.locator(".bqplot.figure:visible")).to_have_count(2)
+    expect(tab.widget).to_contain_text("95% at N = 78")
     expect(tab.widget.locator(".fda-x-tick b", has_text="10³").first).to_be_visible()
 
 
 def test_a_key_raises_the_dimension_and_swaps_the_picture(tab):
     tab.control("dimension").get_by_role("slider").press("ArrowRight")
-    expect(tab.widget.locator(".fda-readout")).to_contain_text("704")
+    expect(tab.widget.locator(".fda-readout")).to_contain_text("239")
     expect(tab.widget.get_by_text("Angles to the target")).to_be_visible()
 
 
@@ -34,6 +34,10 @@ def test_a_typed_number_is_kept_exactly(tab):
     expect(tab.widget.locator(".fda-readout")).to_contain_text("of 173")
     tab.settle()
     assert tab.value("w.model.n") == 173
+
+
+def test_every_box_takes_a_typed_number(tab, type_into_every_box):
+    assert type_into_every_box(tab, "w") == 4
 
 
 def test_dragging_turns_the_sphere(tab):
@@ -61,4 +65,4 @@ def test_slow_trials_catch_up_after_the_picture(tab):
     box.fill("30")
     box.press("Enter")
     tab.until("w.model.dimension == 30 and w.model.result.trials is not None")
-    expect(tab.widget.get_by_text("hit rate in 200 trials")).to_be_visible()
+    expect(tab.widget.locator(".fda-label", has_text="simulated")).to_be_visible()

@@ -2,8 +2,10 @@ import math
 
 import numpy as np
 import pytest
+from walking import walk
 
 import fdawidgets as fw
+from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.sphere_sampler import globe
 
 
@@ -47,3 +49,65 @@ def test_a_painted_cap_has_the_area_of_its_visible_part(seed):
     depth = np.sqrt(np.maximum(1 - x**2 - y**2, 0))
     inside = (depth > 0) & (np.stack([x, y, depth], axis=-1) @ centre[0] >= math.cos(angle))
     assert shoelace == pytest.approx(4 * inside.mean(), abs=0.02)
+
+
+def test_it_gives_the_size_for_a_chosen_chance():
+    widget = fw.SphereSampler(dimension=5, angle=math.radians(30))
+    assert "N for a 95% chance: 232" in repr(widget)
+    widget.model.use_needed_size()
+    assert widget.model.result.hit_probability >= 0.95 > fw.compute.hit_probability(5, math.radians(30), 231)
+
+
+@pytest.mark.parametrize("action", ["use_talk_size", "use_needed_size"])
+def test_a_size_that_cannot_be_drawn_is_refused_in_words(action):
+    model = fw.SphereSampler(dimension=10, panels=[]).model
+    getattr(model, action)()
+    assert (model.n, "at most 100,000 can be drawn" in model.problem) == (50, True)
+
+
+@pytest.mark.parametrize(("n", "degrees"), [(172, 22.5), (600, 14), (5000, 6), (100_000, 2)])
+def test_no_covered_test_direction_looks_bare(n, degrees):
+    from matplotlib.path import Path
+
+    widget = fw.SphereSampler(n=n, angle=math.radians(degrees), paint=True, panels=["sphere"])
+    (chart,), result = widget.charts(), widget.model.result
+    probes = result.probes @ globe.rotation(widget.model.turn, widget.model.tilt)
+    front = probes[:, 2] > 0.3
+    covered, bare = probes[front & ~result.bare, :2], probes[front & result.bare, :2]
+    if n <= 600:
+        outlines = np.column_stack([chart.caps.x, chart.caps.y])
+        pieces = np.split(outlines, np.flatnonzero(np.isnan(outlines[:, 0])))[:-1]
+        painted = [Path(piece[~np.isnan(piece[:, 0])]).contains_points(covered) for piece in pieces]
+        assert np.any(painted, axis=0).all()
+    else:
+        assert not len(chart.caps.x)
+        assert np.isfinite(chart.painted.x).sum() > 500
+        assert not np.isin(chart.bare.x, covered[:, 0]).any()
+    assert len(bare) > 100 or np.isin(bare[:, 0], chart.bare.x).all()
+
+
+def tells_one_story(widget):
+    model, result, said = widget.model, widget.model.result, repr(widget)
+    coverage, dimension, tables = widget.panels["coverage"], widget.panels["dimension"], widget.tables()
+    assert (coverage.present.x[0], coverage.present.y[0]) == (
+        model.n,
+        pytest.approx(1 - result.miss_probability),
+    )
+    assert dimension.present.y[0] == tables["required"]["n"][model.dimension - 2] == float(result.needed_size)
+    needed = text.count(result.needed_size)
+    assert all(
+        needed in words for words in (coverage.description, coverage.needed.label, dimension.description)
+    )
+    assert model.paint or needed in said
+    hits = f"{text.count(tables['points']['hit'].sum())} of {text.count(model.n)}"
+    assert hits in said
+    assert hits in widget.charts()[0].description
+
+
+@pytest.mark.slow
+def test_every_state_tells_one_story():
+    widget = fw.SphereSampler()
+    for done in walk(widget, 100, seed=4):
+        if done % 5 == 0:
+            widget.model.wait()
+            tells_one_story(widget)

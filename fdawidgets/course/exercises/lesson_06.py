@@ -11,7 +11,6 @@ from fdawidgets.course.kinds import Challenge, Choice, Function, Number, Right, 
 from fdawidgets.widgets.sphere_sampler.view import SphereSampler
 
 _ANGLE = math.pi / 8
-_TALK_BOUND = 0.0025
 
 
 def exercise_1() -> Choice:
@@ -36,7 +35,7 @@ def exercise_1() -> Choice:
             ),
         ],
         praise=_("A risk that is small at each place can be large somewhere."),
-        hint=_("Each ticket in a lottery is almost sure to lose. Is it almost sure that all of them lose?"),
+        hint=_("Each ticket in a lottery is very likely to lose. Is it likely that all of them lose?"),
         solution=_(
             "99.9% is the average *share* of the sphere that is covered. A sample with one small hole covers "
             "nearly all of the sphere, and still fails to cover it. Most samples of 172 have such a hole."
@@ -48,8 +47,8 @@ def exercise_2() -> Choice:
     sizes = {dimension: compute.sample_size(dimension, _ANGLE) for dimension in (2, 3, 10)}
     return Choice(
         question=_(
-            "The talk's $N$ is {circle} on the circle and {globe} on the globe. At the same angle, roughly "
-            "what is it for $d = 10$?",
+            "The cautious $N$ is {circle} on the circle and {globe} on the globe. At the same angle, "
+            "roughly what is it for $d = 10$?",
             circle=sizes[2],
             globe=sizes[3],
         ),
@@ -133,110 +132,93 @@ def exercise_3() -> Function:
 
 
 def exercise_4() -> Challenge:
-    size = compute.sample_size(2, _ANGLE)
+    budget, angle = 1000, math.radians(30)
+    sizes = {dimension: compute.sample_size(dimension, angle, miss=0.05) for dimension in range(2, 20)}
+    most = max(dimension for dimension, size in sizes.items() if size <= budget)
     return Challenge(
         question=_(
-            r"The talk states that with its $N$, the miss probability is below 0.0025 for every $d \ge 2$ "
-            "and every angle up to 22.5°. Find a case where it is not."
+            "You can afford {budget:,} guesses, and want a 95% chance that one comes within 30° of the "
+            "target. Set the largest dimension in which that is enough.",
+            budget=budget,
         ),
-        start=lambda: SphereSampler(
-            dimension=4,
-            n=compute.sample_size(4, _ANGLE),
-            panels=["coverage"],
-            controls=["dimension", "angle", "use_talk_size"],
-            prompt="",
-        ),
+        start=lambda: SphereSampler(3, angle, budget, panels=["coverage"], controls=["dimension"], prompt=""),
+        adjustable=["dimension"],
         shortfalls=[
             Shortfall(
-                when=lambda model: model.angle > _ANGLE + 1e-9,
-                reply=_("The talk claims nothing for such a wide cap. Keep the angle at 22.5° or less."),
-                example=lambda model: model.update(angle=1.0),
+                when=lambda model: model.dimension < most,
+                reply=_("The budget is enough here, and in one more dimension too."),
             ),
             Shortfall(
-                when=lambda model: model.n != model.result.talk_size,
-                reply=_("The claim is about the talk's own sample size. Press **Use the talk's N**."),
-                example=lambda model: model.update(dimension=5),
-            ),
-            Shortfall(
-                when=lambda model: model.result.miss_probability < _TALK_BOUND,
+                when=lambda model: model.dimension > most,
                 reply=lambda model: _(
-                    "Here the claim holds: the miss probability is {miss:.2g}. Look for a larger cap share.",
-                    miss=model.result.miss_probability,
+                    "Here the chance of a hit is only {chance:.0%}.", chance=model.result.hit_probability
                 ),
+                example=lambda model: model.update(dimension=most + 1),
             ),
         ],
-        answer=lambda model: model.update(dimension=2, n=size),
-        praise=_("The circle is the only exception: the claim is true from three dimensions on."),
-        hint=_(r"The miss probability is about $\delta^2$. In which dimension is $\delta$ largest?"),
+        answer=lambda model: model.update(dimension=most),
+        praise=_("A thousand guesses buy only a handful of dimensions."),
+        hint=_("Raise d until the dot falls below 95%, then go back one."),
         solution=_(
-            r"Set $d = 2$, keep 22.5°, and press **Use the talk's N**. Then $\delta = 1/8$, $N = {size}$ and "
-            r"the miss probability is {miss:.4f}. The bound $\delta^2$ is below 0.0025 only when "
-            r"$\delta < 0.05$, which at these angles is sure for $d \ge 3$.",
-            size=size,
-            miss=compute.miss_probability(2, _ANGLE, size),
+            "For $d = {most}$ it takes {size:,} guesses, and for $d = {beyond}$ already {more:,}.",
+            most=most,
+            size=sizes[most],
+            beyond=most + 1,
+            more=sizes[most + 1],
         ),
     )
 
 
 def exercise_5() -> Number:
-    share = compute.cap_fraction(3, 3 * math.pi / 4)
+    exact = math.log(0.05) / math.log(0.95)
     return Number(
         question=_(
-            r"The talk lets $\theta$ pass 90°. On the globe at $\theta = 135°$, its equation 11 gives "
-            "{printed:.3f}. What is this cap's true share of the sphere, to three decimals?",
-            printed=1 - share,
+            "You tune a model by trying its 20 settings at random, and would be happy with any combination "
+            "among the best 5%. How many tries give a 95% chance of finding one?"
         ),
-        answer=share,
-        tolerance=0.002,
+        answer=math.ceil(exact),
         wrong=[
-            Wrong(
-                1 - share, _("A cap that reaches past the equator must hold more than half of the sphere.")
-            ),
-            Wrong(0.75, _("The share is proportional to the angle only on the circle.")),
-            Wrong(
-                1.5 - share, _("The formula gives the part left *outside*, not the part past the equator.")
-            ),
+            Wrong(20, _("That gives one hit *on average*. About a third of such searches find nothing.")),
+            Wrong(19, _("The chances of the tries do not add up, since several can hit at once.")),
+            Wrong(math.floor(exact), _("That falls just short of 95%. Round up.")),
         ],
-        praise=_("Past 90°, the share is 1 minus equation 11."),
-        hint=_("What shape is the part of the globe that this cap leaves out?"),
+        praise=_("The number of settings never came into it: only the target's share counts."),
+        hint=_(r"Here $\delta = 0.05$. Find the least $N$ with $(1 - \delta)^N \le 0.05$."),
         solution=_(
-            r"Equation 11 sees only $\sin^2\theta$, which is the same at 135° as at 45°. So it gives the 45° "
-            r"cap that is left over at the other pole, and $\delta = 1 - {rest:.3f} = {share:.3f}$.",
-            rest=1 - share,
-            share=share,
+            r"$N \ge \log 0.05 / \log 0.95 = {exact:.1f}$. Being among the best 5% is easy in any dimension. "
+            "Being *close* to the best is not: in many dimensions, even the best 5% are far from it.",
+            exact=exact,
         ),
     )
 
 
 def exercise_6() -> Number:
-    bound = compute.distance_bound(_ANGLE)
+    tries, dimension, angle = 1000, 34, math.radians(60)
+    share = compute.cap_fraction(dimension, angle, both=True)
+    chance = float(compute.hit_probability(dimension, angle, tries, both=True))
     return Number(
         question=_(
-            r"The talk states its bound $2(1 - \cos\theta)$ for any *orthogonal* basis. Take $\sin t$ and "
-            r"$\cos t$ on $(0, 2\pi)$, which are orthogonal, with $\int \sin^2 t = \int \cos^2 t = \pi$. "
-            r"The coefficients of $f$ and $g$ are directions 22.5° apart. What is $\|f - g\|^2$, to three "
-            "decimals?"
+            "A column of pure noise has a correlation beyond ±0.5 with the precipitation of 35 stations "
+            "with probability {share:.4f}. You try {tries:,} such columns. What is the chance that at least "
+            "one gets that far, to two decimals?",
+            share=share,
+            tries=tries,
         ),
-        answer=math.pi * bound,
-        tolerance=0.003,
+        answer=chance,
+        tolerance=0.011,
         wrong=[
-            Wrong(
-                bound,
-                _("That is the squared distance of the coefficients. These functions are longer than 1."),
-            ),
-            Wrong(math.sqrt(math.pi * bound), _("That is the distance. The question asks for its square.")),
-            Wrong(2 * math.pi * bound, _(r"Each squared coefficient is multiplied by $\pi$, not by $2\pi$.")),
-            Wrong(math.pi**2 * bound, _(r"$\pi$ is already the *squared* length of each basis function.")),
+            Wrong(1 - chance, _("That is the chance that none does.")),
+            Wrong(tries * share, _("That is how many do, on average. A chance cannot pass 1.")),
+            Wrong(share, _("That is for one column. Each further column is another chance.")),
         ],
-        praise=_("That is over three times the bound, which needs an orthonormal basis."),
-        hint=_(
-            r"Write $f - g = u \sin t + v \cos t$, where $u^2 + v^2 = 2(1 - \cos\theta)$. Then integrate."
-        ),
+        praise=_("Guess often enough, and noise will look like a discovery. Lesson 8 is about that."),
+        hint=_(r"All $N$ columns miss with probability $(1 - \delta)^N$."),
         solution=_(
-            r"The cross term integrates to 0, which leaves $\pi(u^2 + v^2) = \pi \times {bound:.4f} = "
-            r"{distance:.3f}$. Dividing each basis function by $\sqrt\pi$ restores the bound. That is why "
-            "fdawidgets makes a basis orthonormal before it draws random functions from it.",
-            bound=bound,
-            distance=math.pi * bound,
+            r"A correlation is the cosine of the angle between two centred columns. So 0.5 is a cap of 60° "
+            r"in {dimension} dimensions, the two caps have $\delta = {share:.4f}$, and "
+            r"$1 - (1 - \delta)^N = {chance:.2f}$.",
+            dimension=dimension,
+            share=share,
+            chance=chance,
         ),
     )

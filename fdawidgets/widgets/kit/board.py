@@ -34,7 +34,7 @@ class Board:
         self._made: dict[str, Panel] = {}
         main = [name for name, card in cards.items() if card.main]
         self._open = list(main if chosen is None else chosen)
-        self._main = main if chosen is None else self._open[: 3 if len(chosen) == 3 or len(main) == 3 else 2]
+        self._main = main if chosen is None else self._open[: max(len(main), 2)]
         self.buttons = {name: self._button(name) for name in cards if chosen is None and name not in main}
         self._upper = make(ipywidgets.Box, "fda-panels", "fda-main")
         self._lower = make(ipywidgets.Box, "fda-panels")

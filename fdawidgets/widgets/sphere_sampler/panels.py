@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import ipywidgets
 import numpy as np
@@ -14,7 +15,7 @@ from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.sphere import MOST_DIMENSIONS, MOST_POINTS, SphereModel, SphereResult
 from fdawidgets.widgets.kit import text
-from fdawidgets.widgets.kit.clicks import on_pan
+from fdawidgets.widgets.kit.clicks import on_drag, on_pan
 from fdawidgets.widgets.kit.making import make
 from fdawidgets.widgets.kit.panel import Chart, Panel
 from fdawidgets.widgets.kit.theme import show
@@ -36,7 +37,7 @@ def _hits_sentence(model: SphereModel) -> str:
     )
 
 
-class GlobeChart(Chart):
+class GlobeChart(Chart[SphereModel]):
     """The circle or the sphere itself."""
 
     size = 260, 260
@@ -52,6 +53,7 @@ class GlobeChart(Chart):
         self.mesh = self.line("data", width=0.7, faint=True)
         self.caps = self.area("fit", _("caps around the points"), opacity=0.3, outline=0.4)
         self.target = self.area("truth", _("target cap"), opacity=0.35)
+        self.painted = self.dots("fit", _("covered"), size=5, opacity=0.5)
         self.outline = self.line("data")
         self.near = self.dots("data", name=_("miss"), opacity=1)
         self.hits = self.dots("chosen", _("hit"), size=9, opacity=1)
@@ -91,17 +93,31 @@ class GlobeChart(Chart):
         small = len(shown) > 400
         self.near.size, self.hits.size = (3.5, 6) if small else (5.5, 9)
 
-        self.caps.set(*self._outlines(points if model.paint else points[:0]))
-        bare = np.empty((0, 3))
-        if result.probes is not None and result.covered is not None:
-            bare = result.probes[result.covered.counts > model.n] @ view
-        # Wide gaps show by themselves; only the last slivers need pointing out.
-        self.bare.set(*bare[(bare[:, 2] >= 0) & (len(bare) <= _MOST_BARE_PROBES), :2].T)
-        if model.n > most:
+        self._draw_paint(result, view)
+        if model.n > most and not self.note:
             self.note = _(
                 "Thinned: {shown} of {n} points drawn.", shown=text.count(most), n=text.count(model.n)
             )
         self.description = _hits_sentence(model)
+
+    def _draw_paint(self, result: SphereResult, view: Floats) -> None:
+        """Paint every cap or, where they are too many, the test directions that the readout counts."""
+        few = self.model.n <= _MOST_CAPS
+        self.caps.set(*self._outlines(result.points[: self.model.n * (self.model.paint and few)] @ view))
+        if result.probes is None or (bare := result.bare) is None:
+            self.painted.clear()
+            self.bare.clear()
+            return
+        probes = result.probes @ view
+        sampled = (np.arange(len(probes)) < MOST_DOTS) & (not few)
+        # Wide gaps show by themselves; the last slivers are all pointed out.
+        slivers = np.count_nonzero(bare) <= _MOST_BARE_PROBES
+        self.painted.set(*probes[(probes[:, 2] >= 0) & ~bare & sampled, :2].T)
+        self.bare.set(*probes[(probes[:, 2] >= 0) & bare & (sampled | slivers), :2].T)
+        if not few:
+            self.near.clear()
+            self.far.clear()
+            self.note = _("The caps are too many to paint, so the dots are test directions.")
 
     def _draw_surface(self, view: Floats, flat: bool) -> None:
         target = view[-1:]
@@ -119,12 +135,13 @@ class GlobeChart(Chart):
         if self.model.both:
             centres = np.concatenate([centres, -centres])
         outlines = globe.arc_outlines if self.model.dimension == 2 else globe.cap_outlines
-        return outlines(
-            centres, self.model.angle, 72 if len(centres) < 20 else 24 if len(centres) < 300 else 14
-        )
+        corners = 72 if len(centres) < 20 else 24 if len(centres) < 300 else 14
+        # The sides touch the rim, not the corners, so that no sliver looks bare that is covered.
+        wider = 1 if self.model.dimension == 2 else 1 / math.cos(math.pi / (corners - 1))
+        return outlines(centres, min(self.model.angle * wider, math.pi), corners)
 
 
-class AngleChart(Chart):
+class AngleChart(Chart[SphereModel]):
     """What can be seen of a sphere in more than three dimensions."""
 
     def __init__(self, model: SphereModel) -> None:
@@ -150,7 +167,7 @@ class AngleChart(Chart):
         self.description = _hits_sentence(model)
 
 
-class SamplePanel(Panel):
+class SamplePanel(Panel[SphereModel]):
     """The sample itself up to three dimensions, and its angles beyond."""
 
     def __init__(self, model: SphereModel) -> None:
@@ -168,72 +185,92 @@ class SamplePanel(Panel):
             show(chart.box, chart is shown)
         shown.refresh()
 
-    def charts(self) -> Iterator[Chart]:
+    def charts(self) -> Iterator[Chart[SphereModel]]:
         yield self.globe if self.model.dimension <= 3 else self.angles
 
 
-class CoverageChart(Chart):
+class CoverageChart(Chart[SphereModel]):
     def __init__(self, model: SphereModel) -> None:
         super().__init__(
             model, _("Chance of at least one hit"), _("number of points N"), _("chance"), log_x=True
         )
         self.x.cover(1, MOST_POINTS, pad=0.02)
         self.y.fix(-0.03, 1.03, _PERCENT_TICKS)
-        self.band = self.area("data", _("95% band"), opacity=0.22)
-        self.simulated = self.line("data", width=1.6)
+        self.band = self.area("data", name=_("95% band"), opacity=0.22)
+        self.simulated = self.line("data", _("simulated"), width=1.6)
         self.exact = self.line("truth", _("exact"))
         self.covered = self.line("fit", _("share that this sample covers"), width=2)
-        self.talk = self.line("baseline", _("the talk's N"))
-        self.present = self.markers("chosen", _("present N"))
+        self.needed = self.line("guide")
+        self.present = self.markers("chosen", name=_("present N"))
+        on_drag(self, self.present, lambda index, n, chance: _slide(model, "n", n), along="x")
 
     def draw(self, result: SphereResult) -> None:
-        counts, chance = result.counts, result.hit_probability
+        counts, chance, model = result.counts, result.hit_probability, self.model
         self.exact.set(counts, result.exact)
-        if result.trials is None:
+        if (trials := result.trials) is None:
             self.band.clear()
             self.simulated.clear()
         else:
-            self.band.between(counts, *result.trials.band(counts))
-            self.simulated.set(counts, result.trials.share(counts))
-            self.simulated.label = _("hit rate in {trials} trials", trials=len(result.trials.counts))
+            self.band.between(counts, *trials.band(counts))
+            self.simulated.set(counts, trials.share(counts))
         if result.covered is None:
             self.covered.clear()
         else:
-            so_far = np.append(counts[counts < self.model.n], self.model.n)
+            so_far = np.append(counts[counts < model.n], model.n)
             self.covered.set(so_far, result.covered.share(so_far))
-        if result.talk_size > MOST_POINTS:
-            self.talk.clear()
-            self.note = _("The talk's N lies beyond the chart.")
-        else:
-            self.talk.vertical(result.talk_size)
-        self.present.set(self.model.n, chance)
+        size = min(result.needed_size, 2 * MOST_POINTS)
+        self.needed.set([self.x.limits[0], size, size], [model.chance, model.chance, self.y.limits[0]])
+        self.needed.label = _("{chance} at N = {n}", chance=wanted(model), n=text.count(result.needed_size))
+        self.present.set(model.n, chance)
         self.description = _(
-            "The chance of a hit rises with N. It is {chance} at N = {n}; the talk's N is {talk}.",
-            chance=text.percent(chance),
-            n=text.count(self.model.n),
-            talk=text.count(result.talk_size),
+            "The chance of a hit rises with N. It is {chance} at N = {n}, and reaches {wanted} at {needed}.",
+            chance=hit_chance(result),
+            n=text.count(model.n),
+            wanted=wanted(model),
+            needed=text.count(result.needed_size),
         )
 
 
-class DimensionChart(Chart):
+class DimensionChart(Chart[SphereModel]):
     def __init__(self, model: SphereModel) -> None:
-        super().__init__(
-            model, _("Points needed in each dimension"), _("dimension d"), _("the talk's N"), log_y=True
-        )
+        super().__init__(model, _("Points needed in each dimension"), _("dimension d"), "N", log_y=True)
         self.x.cover(0, MOST_DIMENSIONS, pad=0.01)
-        self.needed = self.line("baseline", _("the talk's N"))
+        self.needed = self.line("truth")
         self.drawn = self.line("guide", _("present N"))
-        self.present = self.markers("chosen", _("present d"))
+        self.present = self.markers("chosen", name=_("present d"))
+        on_drag(self, self.present, lambda index, d, size: _slide(model, "dimension", d), along="x")
 
     def draw(self, result: SphereResult) -> None:
-        self.y.cover(1, MOST_POINTS, result.required, snap=True)
-        self.needed.set(np.arange(2, MOST_DIMENSIONS + 1), result.required)
-        self.drawn.horizontal(self.model.n)
-        self.present.set(self.model.dimension, float(result.talk_size))
+        model = self.model
+        self.y.cover(1, MOST_POINTS, model.required, snap=True)
+        self.needed.set(np.arange(2, MOST_DIMENSIONS + 1), model.required)
+        self.needed.label = needed_label(model)
+        self.drawn.horizontal(model.n)
+        self.present.set(model.dimension, float(result.needed_size))
         self.description = _(
-            "The talk's N is {first} in 2 dimensions, {present} in {dimension} and {last} in 100.",
-            first=text.count(result.required[0]),
-            present=text.count(result.talk_size),
-            dimension=self.model.dimension,
-            last=text.count(result.required[-1]),
+            "A {chance} chance takes {first} points in 2 dimensions, {present} in {dimension} and {last} "
+            "in 100.",
+            chance=wanted(model),
+            first=text.count(model.required[0]),
+            present=text.count(result.needed_size),
+            dimension=model.dimension,
+            last=text.count(model.required[-1]),
         )
+
+
+def wanted(model: SphereModel) -> str:
+    return f"{100 * model.chance:.4g}%"
+
+
+def needed_label(model: SphereModel) -> str:
+    return _("N for a {chance} chance", chance=wanted(model))
+
+
+def hit_chance(result: SphereResult) -> str:
+    """Format the chance of a hit, which is short of certain unless the target is the whole sphere."""
+    return text.percent(min(result.hit_probability, 1 if result.fraction == 1 else 1 - 1e-9))
+
+
+def _slide(model: SphereModel, setting: str, value: float) -> None:
+    trait: Any = model.traits()[setting]
+    model.update(**{setting: min(max(round(value), trait.min), trait.max)})

@@ -20,6 +20,7 @@ def code_lines(model: SphereModel) -> list[str]:
         f"hits = (compute.target_angles(points{both}) <= angle).sum()",
         f"fraction = compute.cap_fraction(dimension, angle{both})",
         f"miss = compute.miss_probability(dimension, angle, n{both})",
+        f"needed_size = compute.sample_size(dimension, angle, miss=1 - {model.chance!r}{both})",
         f"talk_size = compute.sample_size(dimension, angle{both})",
     ]
 
@@ -36,5 +37,5 @@ def tables(model: SphereModel) -> dict[str, DataFrame]:
     return {
         "points": points.assign(angle=result.angles, hit=result.angles <= model.angle),
         "coverage": table(coverage),
-        "required": table({"dimension": range(2, MOST_DIMENSIONS + 1), "n": result.required}),
+        "required": table({"dimension": range(2, MOST_DIMENSIONS + 1), "n": model.required}),
     }

@@ -12,7 +12,13 @@ from fdawidgets.widgets.kit.player import Player
 from fdawidgets.widgets.kit.status import Readout
 from fdawidgets.widgets.kit.view import View
 from fdawidgets.widgets.sphere_sampler import takeaway
-from fdawidgets.widgets.sphere_sampler.panels import CoverageChart, DimensionChart, SamplePanel
+from fdawidgets.widgets.sphere_sampler.panels import (
+    CoverageChart,
+    DimensionChart,
+    SamplePanel,
+    hit_chance,
+    needed_label,
+)
 
 
 class SphereSampler(View[SphereModel]):
@@ -55,13 +61,37 @@ class SphereSampler(View[SphereModel]):
             Slider(
                 "n", _("Points N"), _("How many directions are drawn. More extend the same sample."), log=True
             ),
-            Switch("both", _("± caps"), _("Count the opposite cap too: c and −c give the same regression.")),
-            Switch(
-                "paint", _("Paint caps"), _("Paint a cap around every point, and measure what they cover.")
+            Slider(
+                "chance",
+                _("Chance wanted (%)"),
+                _("The chance of at least one hit for which N is worked out."),
+                step=0.1,
+                shown=lambda chance: 100 * chance,
+                stored=lambda percent: round(percent / 100, 6),
             ),
             Player(_("Let N grow.")),
             Action("redraw", _("New draw"), _("Draw another sample."), icon="random"),
-            Action("use_talk_size", _("Use the talk's N"), _("Set N to −2 log(δ) / δ, rounded up.")),
+            Action(
+                "use_needed_size", _("Draw enough"), _("Set N to the least that gives the chance wanted.")
+            ),
+            Switch(
+                "both",
+                _("± caps"),
+                _("Count the opposite cap too: c and −c give the same regression."),
+                rare=True,
+            ),
+            Switch(
+                "paint",
+                _("Paint caps"),
+                _("Paint a cap around every point, and measure what they cover."),
+                rare=True,
+            ),
+            Action(
+                "use_talk_size",
+                _("Use the cautious N"),
+                _("Set N to −2 log(δ) / δ, rounded up. The chance that all miss is then below δ²."),
+                rare=True,
+            ),
             Choice(
                 "source",
                 _("Directions from"),
@@ -85,7 +115,7 @@ class SphereSampler(View[SphereModel]):
 
     def _readout(self, result: SphereResult) -> Readout:
         model = self.model
-        n, chance = text.count(model.n), text.percent(min(result.hit_probability, 1 - 1e-9))
+        n, chance = text.count(model.n), hit_chance(result)
         if result.fraction == 1:
             sentences = [_("The target is the whole sphere, so every direction hits it.")]
         else:
@@ -102,24 +132,13 @@ class SphereSampler(View[SphereModel]):
             sentences.append(
                 _("Directions from a cube are not uniform, so the formulas do not hold for them.")
             )
-        facts = [
+        facts: list[tuple[str, str]] = [
             (_("hits"), _("{hits} of {n}", hits=text.count(result.hits), n=n)),
-            (_("share of the sphere δ"), text.number(result.fraction)),
-            (_("miss probability (1 − δ)ᴺ"), text.number(result.miss_probability)),
-            (_("the talk's N"), text.count(result.talk_size)),
-            (_("a hit has ‖f − g‖² ≤"), text.number(result.distance_bound)),
+            (_("target's share δ"), text.number(result.fraction)),
+            (_("chance that all miss"), text.number(result.miss_probability)),
+            (needed_label(model), text.count(result.needed_size)),
         ]
-        if model.paint:
-            covered = result.covered
-            facts.append(
-                (_("covered"), text.percent(None if covered is None else float(covered.share(model.n))))
-            )
-            if covered is not None:
-                sentences.append(
-                    _(
-                        "The caps around the points leave {bare} of {probes} test directions uncovered.",
-                        bare=text.count((covered.counts > model.n).sum()),
-                        probes=text.count(len(covered.counts)),
-                    )
-                )
+        if model.paint and (bare := result.bare) is not None:
+            uncovered = _("{bare} of {count}", bare=text.count(bare.sum()), count=text.count(len(bare)))
+            facts[-1] = _("test directions not covered"), uncovered
         return Readout(sentences, facts)
