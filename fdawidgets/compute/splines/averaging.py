@@ -69,16 +69,18 @@ class AveragedSpline(FittedCurve):
         u, weights = model.groups.u, model.group_weights
         leverages = weights * summary.variance_within(u)
         leverages *= self.df / (leverages.sum() or 1)
-        centred = u - np.average(u, weights=weights)
-        leverages -= weights * (1 / weights.sum() + centred**2 / (weights @ centred**2))
-        # A point's share covers the stretch to which it is nearest, and is then blurred.
+        # A point's leverage covers the stretch to which it is nearest.
         edges = np.concatenate([[0], (u[1:] + u[:-1]) / 2, [1]])
-        cells = np.diff(
-            np.interp(np.linspace(0, 1, _CELLS + 1), edges, np.append(0, leverages.clip(0).cumsum()))
-        )
+        spent = np.interp(np.linspace(0, 1, _CELLS + 1), edges, np.append(0, leverages.cumsum()))
+        # A line's two degrees of freedom show as high leverage at the ends, and are no knots.
+        middles = (spent[1:] + spent[:-1]) / 2
+        cells = np.diff(spent) * np.expm1(-middles) * np.expm1(middles - spent[-1])
+        cells *= max(self.df - 2 - summary.jump_shares.sum(), 0) / (cells.sum() or 1)
+        cells += np.histogram(
+            [jump.middle for jump in model.jumps], _CELLS, (0, 1), weights=summary.jump_shares
+        )[0]
         blur = np.exp(-((np.subtract.outer(*[np.arange(_CELLS)] * 2) / _BLUR) ** 2) / 2)
-        shares = blur @ cells / blur.sum(axis=1)
-        return frozen(shares * max(self.df - 2, 0) / (shares.sum() or 1))
+        return frozen(blur @ (cells / blur.sum(axis=0)))
 
     def __repr__(self) -> str:
         return f"AveragedSpline(n={len(self.x)}, df={self.df:.1f})"

@@ -21,10 +21,14 @@ FIRST_JUMP = FIRST_BURST + BURSTS * BURST_SIZE
 
 # CORRELATION is uniform between these, and counts as 0 where it is negative.
 CORRELATION_RANGE = (-3.0, 0.98)
-_BURST_LOG_ODDS, _FEW = -1.5, 12
+_BURST_LOG_ODDS = -1.5
+# Below about this many distinct x, ringing is unlikely.
+_FEW = 12
 # In radians a knot. A slower oscillation would cost the Cholesky factor too many digits.
 _LOWEST_PITCH = 0.08
 _RINGING_SCALE = 0.9
+# A burst's standard deviation, as a share of half the range.
+_NARROWEST, _WIDEST = 0.006, 0.5
 # Exponentials and cosines are several times faster in single precision, and a prior needs no more.
 _QUICK = np.float32
 
@@ -42,7 +46,7 @@ def log_prior(states: Floats, distinct: int) -> Floats:
     """Return the log density of DETAIL, PITCH and the bursts' switches. The sampler's moves keep the rest."""
     detail = states[:, DETAIL]
     beyond = 2 * np.maximum(-0.3 - detail, 0) + 3 * np.maximum(detail - np.log(distinct / 2), 0)
-    pitch = ((states[:, PITCH] - detail + 0.3) / 0.9) ** 2 / 2
+    pitch = ((states[:, PITCH] - detail + 0.15) / 0.8) ** 2 / 2
     # A few x cannot show a period, and a curve that rings would swing between them.
     ringing = (_FEW / distinct * states[:, RINGING]) ** 2
     switches = states[:, FIRST_BURST:FIRST_JUMP:BURST_SIZE].sum(axis=1)
@@ -98,16 +102,17 @@ def _profiles(states: Floats, intervals: int) -> Floats:
 
     along = np.arange(intervals + 1) * (2 / intervals) - 1
     floor, tilt, bend = states[:, [FLOOR, TILT, BEND]].T
-    shape = np.array([-1.5 * floor**2, 1.2 * tilt, 0.7 * bend * np.abs(bend)])
+    shape = np.array([-1.5 * floor**2, 1.2 * tilt, 1.1 * bend * np.abs(bend)])
     profiles: Floats = np.exp(
         (shape.T @ np.array([along**0, along, along**2 - 1 / 3])).clip(-60, 60), dtype=_QUICK
     )
     owner, slot = np.nonzero(bursts(states)[:, :, 0])
     if len(owner):
         centre, width, height = bursts(states)[owner, slot, 1:].T
-        width = np.maximum(0.008 * (0.5 / 0.008) ** ndtr(width), 0.6 / intervals)
+        width = np.maximum(_NARROWEST * (_WIDEST / _NARROWEST) ** ndtr(width), 0.6 / intervals)
         distances = (along - (2 * ndtr(centre) - 1)[:, None]) / width[:, None]
-        heights = 0.7 * np.exp(1.0 * height) / width**0.7
+        # A narrow burst must be taller to turn the curve as far.
+        heights = np.exp(0.9 * height) / width**0.7
         added = np.zeros((len(states), len(owner)), _QUICK)
         added[owner, np.arange(len(owner))] = heights
         profiles += added @ np.exp(-np.minimum(distances**2 / 2, 50), dtype=_QUICK)

@@ -10,7 +10,7 @@ from fdawidgets.core.checks import Floats
 
 _DEATH_CHANCE = 0.25
 # While the chains settle, one that falls this far behind in log posterior restarts from a better one.
-_STRAGGLING, _LAYOUT_GRACE = 2.5, 3.0
+_STRAGGLING, _LAYOUT_GRACE = 2.0, 3.0
 
 
 class Chains:
