@@ -25,6 +25,8 @@ _BLUR = 1.5
 _LEAST_WEIGHT = 1e-30
 # The share of the range, at each end, that tells how the curve may go on.
 _END = 0.25
+# The model takes the weights of an unequal spread as known. Estimating them adds this share to the variance.
+_ESTIMATED_WEIGHTS = 0.2
 
 
 class AveragedSpline(FittedCurve):
@@ -91,7 +93,8 @@ class AveragedSpline(FittedCurve):
 
     def _variance(self, u: Floats) -> Floats:
         inside = u.clip(0, 1)
-        variances = self._summary.variance_within(inside) + self._summary.doubt(inside)
+        allowance = 1 + _ESTIMATED_WEIGHTS * self._posterior.noise.unequal_chance
+        variances = allowance * self._summary.variance_within(inside) + self._summary.doubt(inside)
         for end, past in enumerate((-u, u - 1)):
             if (beyond := past > 0).any():
                 variances[beyond] += self._straying(end, past[beyond], variances[beyond])
@@ -104,7 +107,10 @@ class AveragedSpline(FittedCurve):
 
     @property
     def _error_df(self) -> float:
-        return max(self._readings.n - self.df, 1)
+        rho = float(self._summary.correlations.mean())
+        return max(
+            (self._readings.n - self.df) * (1 - rho) / (1 + rho), min(self._readings.n - self.df, 8), 1
+        )
 
     @cached_property
     def _noise_level(self) -> float:

@@ -181,7 +181,7 @@ def _correlation(posterior: Posterior) -> float:
         # The model saw bins; their points are so many that the scores give the correlation directly.
         scores = noise.scores.clip(-_OUTLIER_SCORE, _OUTLIER_SCORE)
         correlation = float(scores[1:] @ scores[:-1] / (scores @ scores))
-    return correlation if correlation > _LEAST_CORRELATION else 0.0
+    return correlation if correlation > max(_LEAST_CORRELATION, 3 / np.sqrt(model.readings.n)) else 0.0
 
 
 def _gaps(distinct: Floats) -> Floats:

@@ -10,7 +10,7 @@ from fdawidgets.core.checks import Floats, Indices
 
 # The largest distance between the ranks of x and an even spread that still counts as even.
 _UNEVEN = 0.2
-_LOG_LAYOUTS = 5
+_LOG_LAYOUTS = 7
 _CLUSTERED_LOG_PRIOR = -4.0
 _NARROWEST = 1e-12
 

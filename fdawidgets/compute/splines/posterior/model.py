@@ -115,6 +115,7 @@ class Model:
         products = [basis.products(np.sqrt(self.group_weights), self._columns) for basis in bases]
         self._grams, self._crosses, self._corners = map(np.concatenate, zip(*products, strict=True))
         self._links = np.array([len(basis.linked) for basis in bases])
+        self._stretched = np.array([basis.layout.kind == "skewed" for basis in bases], dtype=float)
         self._layout_priors = np.array([basis.layout.log_prior for basis in bases])
 
     def grams(self, states: Floats) -> Floats:
@@ -150,7 +151,9 @@ class Model:
         squares = np.abs(squares) + self._unexplained
         scores -= np.log(factors[:, :, 0]).sum(axis=1) + (self._count - 2) / 2 * np.log(squares)
         scores -= self._links[layouts] / 2 * np.log1p(-(prior.correlations(states) ** 2))
-        scores += self._layout_priors[layouts] + prior.log_prior(states, len(self.groups.u))
+        scores += self._layout_priors[layouts] + prior.log_prior(
+            states, len(self.groups.u), self._stretched[layouts]
+        )
         scores[failed] = -np.inf
         return Solution(scores, factors, divided, sizes, among_jumps, squares / (self._count - 2))
 

@@ -23,7 +23,7 @@ FIRST_JUMP = FIRST_BURST + BURSTS * BURST_SIZE
 CORRELATION_RANGE = (-3.0, 0.98)
 _BURST_LOG_ODDS = -1.5
 # Below about this many distinct x, ringing is unlikely.
-_FEW = 12
+_FEW, _STRETCHED_RINGING = 12, 1.5
 # In radians a knot. A slower oscillation would cost the Cholesky factor too many digits.
 _LOWEST_PITCH = 0.08
 _RINGING_SCALE = 0.9
@@ -42,13 +42,13 @@ def correlations(states: Floats) -> Floats:
     return np.maximum(states[:, CORRELATION], 0)
 
 
-def log_prior(states: Floats, distinct: int) -> Floats:
+def log_prior(states: Floats, distinct: int, stretched: Floats | float = 0.0) -> Floats:
     """Return the log density of DETAIL, PITCH and the bursts' switches. The sampler's moves keep the rest."""
     detail = states[:, DETAIL]
     beyond = 2 * np.maximum(-0.3 - detail, 0) + 3 * np.maximum(detail - np.log(distinct / 2), 0)
     pitch = ((states[:, PITCH] - detail + 0.15) / 0.8) ** 2 / 2
-    # A few x cannot show a period, and a curve that rings would swing between them.
-    ringing = (_FEW / distinct * states[:, RINGING]) ** 2
+    # A curve that rings would swing between a few x, or in the sparse tail of a `stretched` axis.
+    ringing = ((_FEW / distinct) ** 2 + _STRETCHED_RINGING * stretched) * states[:, RINGING] ** 2
     switches = states[:, FIRST_BURST:FIRST_JUMP:BURST_SIZE].sum(axis=1)
     density: Floats = _BURST_LOG_ODDS * switches - beyond - pitch - ringing
     return density

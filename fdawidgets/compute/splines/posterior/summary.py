@@ -77,7 +77,8 @@ class Summary:
             slopes[mine] = np.einsum("pkg,kg->pg", coefficients[mine][:, cells[:, [0, -1]]], end_slopes)
             self.end_slope_variances += banded.quadratic_forms(inverse, first[[0, -1]], end_slopes)
         self.within = self.within.clip(0)
-        self.between = curves.var(axis=0)
+        # Short chains with common ancestors differ less than free draws would.
+        self.between = 2 * curves.var(axis=0)
         if np.abs(curves - curves[:, :1] - (curves[:, -1:] - curves[:, :1]) * grid).max() < _STRAIGHT:
             # On exact data no penalty can be stiff enough to count as a line's.
             self.df = 2.0
