@@ -16,8 +16,8 @@ from fdawidgets.core.dates import counted_from
 from fdawidgets.core.messages import Message, _, plural
 
 _SURE = 0.9
-# As shares of the spread of y.
-_EXACT, _VISIBLE = 3e-4, 0.03
+# As shares of the curve's height.
+_EXACT, _VISIBLE = 1e-4, 0.01
 _OUTLIER_SCORE, _OUTLIER_TRUST = 4.0, 0.5
 _LEAST_SPREAD_RATIO, _LEAST_CORRELATION = 1.5, 0.1
 # A gap is this share of the range, and this many times as wide as the steps on either side of it.
@@ -126,10 +126,12 @@ def find(posterior: Posterior, points: Scatter, rows: Indices) -> Findings:
     model, summary, noise = posterior
     readings, span = model.readings, points.high - points.low
     ratio = float(np.exp(np.ptp(noise.log_variances) / 2))
-    unequal = noise.unequal_chance > _SURE and ratio > _LEAST_SPREAD_RATIO
     strays = (np.abs(noise.scores) > _OUTLIER_SCORE) & (noise.trust < _OUTLIER_TRUST)
     # On data without noise, the spline's own small misfit at a kink must not count as a finding.
-    least = _VISIBLE if summary.noise < _EXACT**2 else 0.0
+    height = float(np.ptp(summary.mean(summary.grid)))
+    exact = summary.noise < (_EXACT * height) ** 2
+    least = _VISIBLE * height if exact else 0.0
+    unequal = noise.unequal_chance > _SURE and ratio > _LEAST_SPREAD_RATIO and not exact
     strays[strays] = np.abs(readings.y[strays] - summary.mean(readings.u[strays])) > least
     real = (summary.jump_shares > 0.5) & (np.abs(summary.jump_sizes) > least)
     jumps = [jump.middle for jump in compress(model.jumps, real)]

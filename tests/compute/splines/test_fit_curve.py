@@ -244,3 +244,9 @@ def test_shares_peak_where_the_curve_needs_its_freedom(name, place):
     assert fit.shares.min() >= 0
     assert fit.shares.sum() == pytest.approx(fit.df - 2)
     assert np.abs(np.diff(fit.shares, 2)).max() < 0.5 * fit.shares.max()
+
+
+def test_a_season_keeps_its_overtone():
+    x = np.arange(240) / 12
+    truth = x / 5 + np.sin(2 * np.pi * x) + 0.5 * np.cos(4 * np.pi * x)
+    assert rms(fit_curve(x, truth + 0.15 * noise(240)).fitted - truth) < 0.15

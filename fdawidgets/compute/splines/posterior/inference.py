@@ -56,7 +56,9 @@ def _contest(pilots: list[Pilot], rng: np.random.Generator) -> Generator[float, 
     rivals, levels = [], []
     for (pilot, with_jumps), mine in zip(entries, shares.reshape(-1, _CONTEST), strict=True):
         states = pilot.starts(_STARTS, rng, with_jumps=bool(with_jumps))
-        chains = Chains(pilot.model, states, rng, correlated=pilot is pilots[0])
+        # Correlated noise would swallow the overtones of a season.
+        correlated = pilot is pilots[0] and not pilot.model.rhythm.overtone
+        chains = Chains(pilot.model, states, rng, correlated=correlated)
         chains.thin(_CHAINS)
         for share in mine:
             yield float(share)
@@ -87,4 +89,6 @@ def _reweighted(model: Model, states: Floats, noise: Noise) -> tuple[Model, Nois
         jump.relocated(readings, residuals, 1 / noise.variances, size / share) if share else jump
         for jump, size, share in zip(model.jumps, summary.jump_sizes, summary.jump_shares, strict=True)
     ]
-    return Model(readings, model.groups, noise.weights, model.bases, jumps), noise
+    reweighted = Model(readings, model.groups, noise.weights, model.bases, jumps)
+    reweighted.rhythm = model.rhythm
+    return reweighted, noise

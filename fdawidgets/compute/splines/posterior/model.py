@@ -12,6 +12,7 @@ from fdawidgets.compute.splines.posterior import banded, prior
 from fdawidgets.compute.splines.posterior.jumps import Jump
 from fdawidgets.compute.splines.posterior.layouts import Layout, b_splines
 from fdawidgets.compute.splines.posterior.readings import Groups, Readings
+from fdawidgets.compute.splines.posterior.rhythm import Rhythm
 from fdawidgets.core.checks import Floats, Indices
 
 # Rounding leaves this share of the sum of squares unexplained, even of exact data.
@@ -23,6 +24,8 @@ _LONE_JUMP = 15.0
 # Box and Pierce's statistic over this many lags passes the limit in 1% of white series.
 _LAGS, _WHITE_LIMIT, _PATTERN_CHARGE = 15, 30.6, 0.6
 _SWITCHED_OFF = 1e30
+# The least detail, in half waves, for each cycle of an overtone.
+_OVERTONE_DETAIL = 2.6
 # The most coefficients, over all states, that are solved for together.
 _BATCH = 6000
 
@@ -86,6 +89,7 @@ class Model:
     ) -> None:
         self.readings, self.groups, self.weights = readings, groups, weights
         self.group_weights = np.add.reduceat(weights, groups.starts)
+        self.rhythm = Rhythm()
         self.y = groups.means(readings.y, weights)
         # Ties tell the size of the noise. A bin's points do not, as they may be correlated.
         self._count = readings.n if groups.only_ties else len(groups.u)
@@ -154,6 +158,11 @@ class Model:
         scores += self._layout_priors[layouts] + prior.log_prior(
             states, len(self.groups.u), self._stretched[layouts]
         )
+        if self.rhythm.overtone:
+            # Left to itself, the prior would keep the period of a season and drop its overtones.
+            scores -= self._count * np.maximum(
+                np.log(_OVERTONE_DETAIL * self.rhythm.overtone) - states[:, prior.DETAIL], 0
+            )
         scores[failed] = -np.inf
         return Solution(scores, factors, divided, sizes, among_jumps, squares / (self._count - 2))
 

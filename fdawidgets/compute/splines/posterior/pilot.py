@@ -13,7 +13,7 @@ from fdawidgets.compute.splines.posterior.jumps import Jump
 from fdawidgets.compute.splines.posterior.layouts import layouts_for
 from fdawidgets.compute.splines.posterior.model import Basis, Model
 from fdawidgets.compute.splines.posterior.readings import Readings, group
-from fdawidgets.compute.splines.posterior.rhythm import dominant_cycles
+from fdawidgets.compute.splines.posterior.rhythm import find_rhythm
 from fdawidgets.core.checks import Floats, Indices
 
 _FEWEST_INTERVALS, _USUAL_INTERVALS, _MOST_INTERVALS = 20, 72, 4000
@@ -22,7 +22,7 @@ _CORRELATIONS = np.array([[-1.5, -prior.CORRELATION_RANGE[0]], [0.3, 0.45], [0.6
 # Pitch less detail, and ringing: a curve with no period, and one that rings.
 _SHAPES = ((0.0, 0.3), (-0.6, 1.3))
 # For a known period: each detail less pitch, and each ringing.
-_TUNED_SHAPES = ((-2.5, -1.8, -1.1, -0.4, 0.4), (1.7, 2.3))
+_TUNED_SHAPES = ((-2.5, -1.8, -1.1, -0.4, 0.4), (1.7, 2.3, 2.75))
 # With more groups than this, a test of whiteness can tell correlated noise from fine detail.
 _LONG_SERIES = 500
 _MOST_JUMPS, _JUMP_TRIALS, _LEAST_BESIDE_JUMP = 12, 48, 4
@@ -33,11 +33,11 @@ _FINER_GAIN, _JUMP_SLACK, _LAYOUT_SLACK, _CLOSE = 2.0, 2.0, 8.0, 2.0
 class Pilot:
     """A model's scores on a grid of states without bursts.
 
-    Unless `correlated`, the noise is independent. If `cycles` is not 0, some states ring that many times.
+    Unless `correlated`, the noise is independent. If the model has a rhythm, some states ring with it.
     """
 
-    def __init__(self, model: Model, cycles: float, *, correlated: bool, least_detail: float = 0.7) -> None:
-        self.model, self.cycles = model, cycles
+    def __init__(self, model: Model, *, correlated: bool, least_detail: float = 0.7) -> None:
+        self.model, cycles = model, model.rhythm.cycles
         details = np.log(2.0 * model.intervals) - 0.6 * np.arange(20)
         details = details[details >= np.log(least_detail)]
         shapes = [(detail, detail + pitch, ringing) for detail in details for pitch, ringing in _SHAPES]
@@ -51,10 +51,6 @@ class Pilot:
         states[:, prior.CORRELATION] = correlations[picks[1]]
         states[:, : prior.RINGING + 1] = np.array(shapes)[picks[2]]
         self.scores = model.scores(states) + np.log(masses)[picks[1]]
-        coarse = states[:, prior.DETAIL] < np.log(3 * cycles + 1e-9)
-        if not correlated and coarse[self.scores.argmax()]:
-            # One pure period leaves out the overtones of a season, which only fine detail can follow.
-            self.scores[coarse] -= model.pattern(states[self.scores.argmax()])
         self.evidence = float(np.logaddexp.reduce(self.scores))
         self.best = states[self.scores.argmax()]
         self.best_independent = states[np.where(picks[1], -np.inf, self.scores).argmax()]
@@ -62,7 +58,7 @@ class Pilot:
     def with_parts(self, bases: Sequence[Basis], jumps: Sequence[Jump], least_detail: float = 0.7) -> Pilot:
         model = self.model.with_parts(bases, jumps)
         rivalled = self.scores[prior.correlations(self.states) > 0] > self.evidence - _LAYOUT_SLACK
-        return Pilot(model, self.cycles, correlated=bool(rivalled.any()), least_detail=least_detail)
+        return Pilot(model, correlated=bool(rivalled.any()), least_detail=least_detail)
 
     @property
     def is_cramped(self) -> bool:
@@ -115,11 +111,12 @@ def survey(readings: Readings, weights: Floats, share: float) -> Generator[float
     yield share
     plain = np.zeros(prior.FIRST_JUMP)
     plain[: prior.PITCH + 1] = np.log(4)
-    cycles = dominant_cycles(groups.u, model.residuals(model.solve(plain[None]), plain) * model.group_weights)
-    first = yield from _refined(Pilot(model, cycles, correlated=True), share)
+    residuals = model.residuals(model.solve(plain[None]), plain)
+    model.rhythm = find_rhythm(groups.u, residuals * model.group_weights)
+    first = yield from _refined(Pilot(model, correlated=not model.rhythm.overtone), share)
     if first.best[prior.CORRELATION] <= 0 or (len(groups.u) > _LONG_SERIES and not first.pattern):
         return [first]
-    return [first, (yield from _refined(Pilot(model, cycles, correlated=False), share))]
+    return [first, (yield from _refined(Pilot(model, correlated=False), share))]
 
 
 def _refined(pilot: Pilot, share: float) -> Generator[float, None, Pilot]:
@@ -132,7 +129,7 @@ def _refined(pilot: Pilot, share: float) -> Generator[float, None, Pilot]:
         pilot = pilot.with_parts(bases, [])
     best = coarse = latest = yield from _add_jumps(pilot, share)
     while 1.3 * intervals < most and (
-        intervals < 5 * pilot.cycles or (latest is best and best.is_cramped) or best.pattern
+        intervals < 5 * max(pilot.model.rhythm) or (latest is best and best.is_cramped) or best.pattern
     ):
         intervals = min(2 * intervals, most)
         layouts = {id(basis.layout): basis.layout for basis in (bases[0], *_likely_bases(best, _CLOSE))}

@@ -26,7 +26,7 @@ _BURST_LOG_ODDS = -1.5
 _FEW, _STRETCHED_RINGING = 12, 1.5
 # In radians a knot. A slower oscillation would cost the Cholesky factor too many digits.
 _LOWEST_PITCH = 0.08
-_RINGING_SCALE = 0.9
+_RINGING_SCALE, _LONG_RINGING = 0.9, 1.6
 # A burst's standard deviation, as a share of half the range.
 _NARROWEST, _WIDEST = 0.006, 0.5
 # Exponentials and cosines are several times faster in single precision, and a prior needs no more.
@@ -46,7 +46,9 @@ def log_prior(states: Floats, distinct: int, stretched: Floats | float = 0.0) ->
     """Return the log density of DETAIL, PITCH and the bursts' switches. The sampler's moves keep the rest."""
     detail = states[:, DETAIL]
     beyond = 2 * np.maximum(-0.3 - detail, 0) + 3 * np.maximum(detail - np.log(distinct / 2), 0)
-    pitch = ((states[:, PITCH] - detail + 0.15) / 0.8) ** 2 / 2
+    # The pitch lies near the finest detail, unless the curve rings long enough to stand out by that alone.
+    leeway = np.where(states[:, RINGING] > _LONG_RINGING, 3, 1)
+    pitch = ((states[:, PITCH] - detail + 0.15) / (0.8 * leeway)) ** 2 / 2 + np.log(leeway)
     # A curve that rings would swing between a few x, or in the sparse tail of a `stretched` axis.
     ringing = ((_FEW / distinct) ** 2 + _STRETCHED_RINGING * stretched) * states[:, RINGING] ** 2
     switches = states[:, FIRST_BURST:FIRST_JUMP:BURST_SIZE].sum(axis=1)
@@ -60,7 +62,7 @@ def penalties(states: Floats, intervals: int, weight: float, stiffest: float) ->
     `weight` is that of the data in one interval. No second difference weighs more than `stiffest` times it.
     """
     cutoff, pitch = np.exp(states[:, [DETAIL, PITCH]].T[:, :, None]) * (np.pi / intervals)
-    damping = np.exp(-_RINGING_SCALE * states[:, RINGING, None] ** 2).clip(0.005)
+    damping = np.exp(-_RINGING_SCALE * states[:, RINGING, None] ** 2).clip(0.001)
     profiles = _profiles(states, intervals)
     # Where the curvature is greater it may also turn faster. The last column is for a profile of 1.
     pace = np.ones((len(states), intervals + 2), _QUICK)

@@ -28,9 +28,12 @@ class Readings:
         y = np.round(((y - self.centre) / (self.scale or 1)).clip(-_LARGEST_Y, _LARGEST_Y) * _DIGITS)
         u, weights = _rounded(u), _rounded(weights / weights.max())
         rows = np.argsort(u)
-        if not np.diff(u[rows]).all():
+        same = np.diff(u[rows]) == 0
+        if same.any():
             # Ties go in a scrambled order of y: a sorted one would pass for a trend.
-            rows = np.lexsort((np.sin(y + weights), u))
+            among = np.append(same, False) | np.append(False, same)
+            tied = rows[among]
+            rows[among] = tied[np.lexsort((np.sin(y[tied] + weights[tied]), u[tied]))]
         self.rows, self.u, self.y = rows, u[rows], y[rows] / _DIGITS
         self.weights = weights[rows] / weights[rows].mean()
         self.firsts = np.flatnonzero(np.diff(self.u, prepend=-1))

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from fdawidgets.core.checks import Floats
 
 _FEWEST_CYCLES, _OVERSAMPLING = 5, 8
 # The peak's power over its surroundings' must pass the logarithm of the number of points by this much.
-_MARGIN = 5.0
+_MARGIN, _OVERTONE = 5.0, 10.0
 
 
-def dominant_cycles(u: Floats, values: Floats) -> float:
-    """Return how many cycles across [0, 1] the periodogram's clear peak stands for, or 0 if it has none."""
+class Rhythm(NamedTuple):
+    """The cycles across [0, 1] of the periodogram's clear peak, and of its highest strong overtone; or 0."""
+
+    cycles: float = 0.0
+    overtone: float = 0.0
+
+
+def find_rhythm(u: Floats, values: Floats) -> Rhythm:
     highest = len(u) // 3
     if highest < 2 * _FEWEST_CYCLES:
-        return 0.0
+        return Rhythm()
     cells = 2 ** int(np.ceil(np.log2(2 * len(u))))
     binned = np.bincount(np.rint(u * cells).astype(int), values)
     power = np.abs(np.fft.rfft(binned, _OVERSAMPLING * cells)[: _OVERSAMPLING * len(u) // 2]) ** 2
@@ -27,4 +35,15 @@ def dominant_cycles(u: Floats, values: Floats) -> float:
     tried = np.arange(centres[0], centres[-1])
     ratios = power[tried] / np.exp(np.interp(np.log(tried), np.log(centres), levels))
     clear = ratios > np.log(len(u)) + _MARGIN
-    return float(tried[(power[tried] * clear).argmax()] / _OVERSAMPLING) if clear.any() else 0.0
+    if not clear.any():
+        return Rhythm()
+    peak = int(tried[(power[tried] * clear).argmax()])
+    cycles, overtone = peak / _OVERSAMPLING, 0.0
+    for multiple in (2, 3):
+        # Following an overtone adds variance in proportion to the cycles, so it must outweigh that.
+        if (
+            ratios[np.abs(tried - multiple * peak) <= _OVERSAMPLING].max(initial=0)
+            > _OVERTONE + multiple * cycles
+        ):
+            overtone = multiple * cycles
+    return Rhythm(cycles, overtone)
