@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import argparse
 import hashlib
+import re
 import subprocess
 import sys
 import time
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -25,6 +27,9 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+_SECTION = re.compile(r"```.*?```|<details.*?</details>|(\n## )", re.DOTALL)
+# A passage this short shares its slide with the picture or question that follows.
+_LEAD_IN_LETTERS = 250
 
 
 def execute(notebook: nbformat.NotebookNode, folder: Path) -> None:
@@ -41,7 +46,8 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
     notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(METADATA), 5
     seen: Counter[str] = Counter()
     count = 0
-    for cell in notebook.cells:
+    notebook.cells = [part for cell in notebook.cells for part in _by_section(cell)]
+    for previous, cell in pairwise([None, *notebook.cells]):
         seen[cell.source] += 1
         cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:8]
         cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
@@ -50,7 +56,18 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
             cell.outputs = [_printed(cell)] if is_compared(cell) else _shown(cell)
             # nbval refuses outputs in a cell that has no count.
             cell.execution_count = count if cell.outputs else None
-        cell.metadata["slideshow"] = {"slide_type": _slide_type(cell)}
+        cell.metadata["slideshow"] = {"slide_type": _slide_type(cell, previous)}
+
+
+def _by_section(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
+    """Split a text cell before each heading, since a slide can start only with a cell."""
+    if cell.cell_type != "markdown":
+        return [cell]
+    cuts = [found.start() for found in _SECTION.finditer(cell.source) if found[1]]
+    if not cuts:
+        return [cell]
+    texts = (cell.source[start:end].strip() for start, end in pairwise([0, *cuts, None]))
+    return [nbformat.from_dict({**cell, "source": text}) for text in texts if text]
 
 
 def _shown(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
@@ -62,13 +79,16 @@ def _shown(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
     ]
 
 
-def _slide_type(cell: nbformat.NotebookNode) -> str:
+def _slide_type(cell: nbformat.NotebookNode, previous: nbformat.NotebookNode | None) -> str:
     """A section is a column of slides, one for each passage, picture or question."""
     if cell.cell_type == "code":
         if not cell.outputs:
             return "skip"
-        # The prose quotes the figures; the speaker may want to see where they come from.
-        return "notes" if is_compared(cell) else "subslide"
+        if is_compared(cell):
+            # The prose quotes the figures; the speaker may want to see where they come from.
+            return "notes"
+        is_led_in = previous and previous.cell_type == "markdown" and len(previous.source) <= _LEAD_IN_LETTERS
+        return "fragment" if is_led_in else "subslide"
     if cell.source.startswith("Next:"):
         return "skip"
     return "slide" if cell.source.startswith("#") else "subslide"

@@ -25,7 +25,7 @@ def lesson(tmp_path_factory):
         new_markdown_cell("# A lesson"),
         new_code_cell("import fdawidgets as fw\nfrom fdawidgets import course"),
         *(new_code_cell('fw.KnotStepper(dataset="mcycle")') for _twice in range(2)),
-        new_markdown_cell("## Questions"),
+        new_markdown_cell("So much for that.\n\n## Questions\n\n```\n## Not one\n```"),
         new_code_cell('course.exercise("2.1")'),
         new_code_cell(f'course.exercise("{challenge}")'),
         new_code_cell("print(1)", metadata={"tags": [COMPARED]}),
@@ -48,11 +48,11 @@ def test_a_widget_is_stored_as_a_small_stable_picture(lesson):
 
 @pytest.mark.slow
 def test_an_exercise_is_stored_as_its_question_without_the_answer(lesson):
-    exercise, stored = exercises.find("2.1"), lesson.cells[5].outputs[0].data["text/markdown"]
+    exercise, stored = exercises.find("2.1"), lesson.cells[6].outputs[0].data["text/markdown"]
     assert localize(exercise.question) in stored
     assert all(localize(option.answer) in stored for option in exercise.options)
     assert exercise.worked_solution() not in stored
-    assert [bool(previews.picture(output)) for output in lesson.cells[6].outputs] == [False, True, False]
+    assert [bool(previews.picture(output)) for output in lesson.cells[7].outputs] == [False, True, False]
 
 
 @pytest.mark.slow
@@ -68,7 +68,7 @@ def test_tidying_again_changes_nothing_and_a_translation_has_no_english_previews
 def test_the_slides_have_a_column_a_section_and_a_slide_a_picture(lesson):
     deck = BeautifulSoup(SlidesExporter().from_notebook_node(lesson)[0], "html.parser")
     columns = [column.select("section") for column in deck.select(".slides > section")]
-    assert [[len(slide.select("img")) for slide in column] for column in columns] == [[0, 1, 1], [0, 0, 1]]
+    assert [[len(slide.select("img")) for slide in column] for column in columns] == [[0, 1, 1, 0], [0, 1]]
 
 
 def test_the_gallerys_headings_follow_its_language():
