@@ -9,7 +9,15 @@ from pathlib import Path
 
 from fdawidgets.core.messages import LANGUAGES, InputError, _, plural
 
-_EXTRA = ("furo", "jupyterlite_core", "jupyterlite_pyodide_kernel", "latex2mathml", "myst_parser", "sphinx")
+_EXTRA = (
+    "furo",
+    "jupyterlite_core",
+    "jupyterlite_pyodide_kernel",
+    "latex2mathml",
+    "myst_parser",
+    "sphinx",
+    "ziamath",
+)
 
 
 def build_site(

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import io
 import json
 import re
 from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+
+from PIL import Image
 
 from fdawidgets.core.messages import _
 from fdawidgets.course.site import outline, previews
@@ -80,7 +83,8 @@ def _output(output: Any, folder: Path, live: str) -> str:
     if png := previews.picture(output):
         words = json.dumps(" ".join(data.get("text/plain", "").split()), ensure_ascii=False)
         # Sphinx links a picture that has a width to its full size, which a phone needs.
-        return _fenced(f":alt: {words}\n:width: 100%", f"{{image}} {save_picture(png, folder)}")
+        width = Image.open(io.BytesIO(png)).width
+        return _fenced(f":alt: {words}\n:width: {width}px", f"{{image}} {save_picture(png, folder)}")
     if "text/markdown" in data:
         return _prose(data["text/markdown"], {}, folder)
     if markup := data.get("text/html") or data.get("image/svg+xml"):

@@ -24,6 +24,8 @@ _FRONT_ENDS = ("bqplot", "bqscales", "jupyterlab-widgets", "jupyterlite-pyodide-
 # As seen from the kernel's worker, which lies in extensions/@jupyterlite/pyodide-kernel-extension/static/.
 _WHEELS_ADDRESS = "../../../../wheels/"
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
+# One asks for icons that JupyterLite lacks; the other would label every lesson "Not Trusted".
+_NOT_WANTED = ("tab-icon", "trusted")
 _SETTINGS = {
     # Saving is only a write to the browser's storage, and a reload should lose nothing.
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
@@ -55,8 +57,7 @@ def build(editions: Sequence[Edition], pyodide: Path | None, work: Path, site: P
     settings = {
         "appName": "fdawidgets",
         "appUrl": "./tree",
-        # It asks for icons that JupyterLite does not have.
-        "disabledExtensions": ["@jupyter-notebook/notebook-extension:tab-icon"],
+        "disabledExtensions": [f"@jupyter-notebook/notebook-extension:{name}" for name in _NOT_WANTED],
         "exposeAppInBrowser": True,
         "showLoadingIndicator": True,
         "settingsOverrides": _SETTINGS,

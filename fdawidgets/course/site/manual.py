@@ -17,18 +17,23 @@ _LINK = re.compile(r"```.*?```|(!?)\[([^\[\]]*)\]\((?!\w+:|#)([^()\s#]+)(#[^()\s
 
 def write(source: Path, edition: Edition) -> list[str]:
     """Write the pages and what they link to. Return the pages, in the order of the README's table."""
-    readme = shipped(ABOUT).read_text(encoding="utf-8")
-    pages = sorted(f"docs/{page.name}" for page in shipped("docs").glob("*.md"))
-
-    def place(page: str) -> tuple[int, bool]:
-        # methods-splines.md follows methods.md, and a page that the README leaves out comes last.
-        listed = page if f"({page})" in readme else page.partition("-")[0] + ".md"
-        return readme.rfind(f"({listed})") % len(readme), listed != page
-
-    pages.sort(key=place)
+    names = sorted(page.name for page in shipped("docs").glob("*.md"))
+    listed = _linked(shipped(ABOUT), names, "docs/")
+    # A page that the README leaves out follows the page whose table lists it, or else comes last.
+    below = {name: [n for n in _linked(shipped("docs") / name, names) if n not in listed] for name in listed}
+    order = [each for name in listed for each in (name, *below[name])]
+    pages = [f"docs/{name}" for name in dict.fromkeys([*order, *names])]
     for page in (ABOUT, *pages):
         _copy(page, source, edition)
     return pages
+
+
+def _linked(page: Path, names: list[str], folder: str = "") -> list[str]:
+    """Return those of `names` that begin a row of a table, or an item of a list, on `page`."""
+    found = re.findall(
+        rf"^[|-] \[[^\]]*\]\({folder}([^()]+)\)", page.read_text(encoding="utf-8"), re.MULTILINE
+    )
+    return [name for name in found if name in names]
 
 
 def _copy(name: str, source: Path, edition: Edition) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Sequence
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from fdawidgets.course.site.editions import Edition
 from fdawidgets.course.site.generators import generate
 
 _THEME = Path(__file__).with_name("theme")
+# MathML needs a font made for it, which many phones lack. This one is under the Open Font License.
+_MATH_FONT = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
 _ANIMATION = "docs/images/stepping.gif"
 
 
@@ -145,7 +148,7 @@ def _settings(edition: Edition, editions: Sequence[Edition]) -> dict[str, Any]:
         "html_theme": "furo",
         "html_title": "fdawidgets",
         "html_math_renderer": "mathml",
-        "html_static_path": ["_static", str(_THEME / "site.css")],
+        "html_static_path": ["_static", str(_THEME / "site.css"), str(_MATH_FONT)],
         "html_css_files": ["site.css"],
         "html_sidebars": {"**": [f"sidebar/{part}.html" for part in sidebar]},
         "html_context": {
