@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 PANEL_INCHES = 5.6, 3.5
 _POINTS_A_PIXEL, _SCREEN_DPI = 0.75, 96
 _FONT = FONT_PIXELS * _POINTS_A_PIXEL
+_HAIRLINE = 0.6  # paper is finer than a screen, so a crowd of faint lines need not run together
 _LETTER_PIXELS = 6.9
 _INK, _SOFT, _RULE, _GRID = "#222222", "#555555", "#858c96", "#e8e9eb"
 _MARKERS = {"circle": "o", "diamond": "D", "square": "s", "triangle-up": "^", "triangle-down": "v"}
@@ -99,7 +100,7 @@ def _without_hint(title: str) -> str:
 
 
 def _wrapped(text: str, pixels: float) -> str:
-    return textwrap.fill(localize(text), max(12, int(pixels / _LETTER_PIXELS)), max_lines=3, placeholder="…")
+    return textwrap.fill(localize(text), max(12, int(pixels / _LETTER_PIXELS)), max_lines=8, placeholder="…")
 
 
 def _lay_out(axes: Axes, name: str, axis: Axis, pixels: float) -> None:
@@ -130,6 +131,8 @@ def _draw_series(axes: Axes, series: Series, order: float) -> None:
         dashes = tuple(length / series.width for length in DASHES[series.pattern])
         look: dict[str, Any] = {"linestyle": (0, dashes) if dashes else "-", "dash_capstyle": "round"}
         tone, width = colour(series.role, "faint" if series.faint else "full"), series.width * _POINTS_A_PIXEL
+        if series.faint and not dashes:
+            width *= _HAIRLINE
         axes.plot(x, y, color=tone, linewidth=width, solid_capstyle="round", **look, **common)
     elif isinstance(series, Dots):
         size = series.size * _POINTS_A_PIXEL

@@ -10,6 +10,7 @@ from dataclasses import replace
 import matplotlib
 import numpy as np
 import pytest
+from IPython.core.formatters import DisplayFormatter
 from ipywidgets.widgets.widget import _instances
 from matplotlib import pyplot
 
@@ -131,6 +132,12 @@ def test_a_widget_plots_what_is_on_show_or_what_is_named_and_is_left_as_it_was(n
     assert len(widget.plot(list(widget.PANELS)).axes) >= len(widget.charts()) > 0
     assert set(_instances) == before
     widget.close()
+
+
+def test_a_notebook_shows_a_widget_s_figure_without_pyplot():
+    shown, _metadata = DisplayFormatter().format(fw.CurveSmoother().plot("gcv"))
+    assert shown["image/png"].startswith(b"\x89PNG")
+    assert not pyplot.get_fignums()
 
 
 @pytest.mark.slow
