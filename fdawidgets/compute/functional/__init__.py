@@ -6,7 +6,8 @@ from fdawidgets.compute.functional.components import Components, fpca
 from fdawidgets.compute.functional.curves import Curves
 from fdawidgets.compute.functional.smoothed import SmoothedCurves
 from fdawidgets.compute.functional.smoothing import default_basis, smooth
-from fdawidgets.compute.functional.summaries import rms_gap, steepest_rise
+from fdawidgets.compute.functional.summaries import covariance_gap, rms_gap, steepest_rise
+from fdawidgets.compute.functional.thinning import thin
 from fdawidgets.compute.functional.waves import Waves, cut_waves
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "IndicatorBasis",
     "SmoothedCurves",
     "Waves",
+    "covariance_gap",
     "cut_waves",
     "default_basis",
     "fpca",
@@ -25,4 +27,5 @@ __all__ = [
     "rms_gap",
     "smooth",
     "steepest_rise",
+    "thin",
 ]

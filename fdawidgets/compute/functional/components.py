@@ -38,7 +38,7 @@ class Components:
         k functions, orthonormal on the real domain.
     scores : (curves, k)
     variances, variance_ratio : (k,)
-        The sample variance of each score, and its share of the curves' total variance.
+        The covariance's eigenvalues: the variance of each score, and its share of the total.
     rank : int
         How many components the curves have in all.
     names : tuple
@@ -74,12 +74,16 @@ class Components:
         count = as_count(n_components, "n_components", 0, len(self.components))
         return Curves(self.mean.basis, self.build(self.scores[:, :count]).coefficients, names=self.names)
 
-    def covariance(self, s: ArrayLike, t: ArrayLike | None = None) -> Floats:
-        """Return the (len(s), len(t)) covariance surface that these components describe; t defaults to s."""
+    def covariance(
+        self, s: ArrayLike, t: ArrayLike | None = None, *, n_components: int | None = None
+    ) -> Floats:
+        """Return the (len(s), len(t)) covariance of all or the first components; t defaults to s."""
+        most = len(self.components)
+        count = most if n_components is None else as_count(n_components, "n_components", 0, most)
         left, right = (
             self.components.coefficients @ self.mean.basis(at).T for at in (s, s if t is None else t)
         )
-        return (left.T * self.variances) @ right
+        return (left[:count].T * self.variances[:count]) @ right[:count]
 
     def mode(self, index: int, deviations: float = 2.0) -> Curves:
         """Return two curves: the mean plus, then minus, so many standard deviations of one component."""
@@ -98,20 +102,37 @@ def fpca(curves: Curves, n_components: int | None = None) -> Components:
     """Return the first `n_components` principal components, by default all that the curves have.
 
     A component's sign makes its integral positive or, where that is zero, its first largest coefficient.
+    Curves with very few points are conditional means, which shrink towards the mean. The components and
+    variances allow for what those points leave open, so such curves' scores vary less than `variances`.
     """
     axes = principal_axes(curves)
-    rank = len(axes.spreads)
+    functions, scores = axes.functions, axes.unit_scores * axes.spreads
+    variances = axes.spreads**2 / (len(curves) - 1)
+    if curves.unrevealed is not None:
+        functions, variances = _widened(functions, variances, curves.unrevealed)
+        scores = scores @ axes.functions.inner(functions)
+    rank = len(variances)
     count = rank if n_components is None else as_count(n_components, "n_components", 1, rank)
-    squares = axes.spreads**2
     return Components(
         axes.mean,
-        axes.functions[:count],
-        frozen(axes.unit_scores[:, :count] * axes.spreads[:count]),
-        frozen(squares[:count] / (len(curves) - 1)),
-        frozen(squares[:count] / squares.sum()),
+        functions[:count],
+        frozen(scores[:, :count]),
+        frozen(variances[:count]),
+        frozen(variances[:count] / variances.sum()),
         rank,
         curves.names,
     )
+
+
+def _widened(functions: Curves, variances: Floats, more: Floats) -> tuple[Curves, Floats]:
+    """Return the eigenfunctions and eigenvalues, once `more` is added to the coefficients' covariance."""
+    basis = functions.basis
+    root = basis.gram @ basis.orthonormalizer
+    covariance = (functions.coefficients.T * variances) @ functions.coefficients + more
+    values, vectors = np.linalg.eigh(root.T @ covariance @ root)
+    kept = np.flatnonzero(values > _NEGLIGIBLE_SIZE * values[-1])[::-1]
+    coefficients = vectors[:, kept].T @ basis.orthonormalizer
+    return Curves(basis, coefficients * _signs(basis, coefficients)[:, None]), values[kept]
 
 
 class PrincipalAxes(NamedTuple):

@@ -97,6 +97,11 @@ class Curves:
     def domain(self) -> tuple[float, float]:
         return self.basis.domain
 
+    @property
+    def unrevealed(self) -> Floats | None:
+        """The covariance of the true coefficients around these, where they are guesses from a few points."""
+        return None
+
     def mean(self) -> Curves:
         """Return the mean, as a set of one curve."""
         return Curves(self.basis, np.ones(len(self)) @ self.coefficients / len(self))
@@ -113,6 +118,8 @@ class Curves:
         if len(self) < 2:
             raise InputError("A covariance needs at least 2 curves, and has {count}.", count=len(self))
         between = np.atleast_2d(np.cov(self.coefficients, rowvar=False))
+        if self.unrevealed is not None:
+            between = between + self.unrevealed
         return self.basis(s) @ between @ self.basis(s if t is None else t).T
 
     def inner(self, other: Curves) -> Floats:

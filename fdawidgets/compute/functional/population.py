@@ -63,6 +63,10 @@ class Guesser:
         scores = times(self._covariances(seen[firsts]).take(pattern, axis=2), self._sums(values, seen))
         return self._mean + self._design.curves(scores)
 
+    def unrevealed(self, values: Floats) -> Floats:
+        """Return the mean covariance, in the modes, of the curves around their conditional means."""
+        return np.asarray(self._covariances(~np.isnan(values)).mean(axis=2))
+
     def carried(self, residuals: Floats, gaps: Gaps) -> Floats:
         """Return, for each gap, what lingers there of the residuals at the nearest points on both sides."""
         left, right = self._lingering(gaps)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fdawidgets.compute.functional.curves import Curves, picked
+from fdawidgets.compute.functional.design import evenly
 from fdawidgets.compute.functional.holes import Sample
 from fdawidgets.compute.functional.measurements import Measurements, as_measurements, placed_in
 from fdawidgets.compute.functional.smoother import Smoother
@@ -20,6 +22,7 @@ from fdawidgets.core.dates import counted_from
 _BAND_ERRORS, _FEW_POINTS = 2.2, 6
 # The sample's noise counts for this many of a curve's own residuals.
 _POOLED_RESIDUALS = 4
+_ENOUGH_CURVES, _ENOUGH_VALUES = 2000, 2_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,6 +71,20 @@ class SmoothedCurves(Curves):
         """The standard deviation of a measurement around its curve, at GCV's λ."""
         sample = self._smoother.sample
         return float(np.sqrt(sample.population.noise if sample.sparse.all() else self._smoother.noise))
+
+    @cached_property
+    def unrevealed(self) -> Floats | None:
+        # Conditional means vary less than the curves do, by just this: the law of total variance.
+        sample = self._smoother.sample
+        rows = np.arange(len(self)) if self._rows is None else self._rows
+        sparse = rows[sample.sparse[rows]]
+        if not len(sparse):
+            return None
+        some = sparse[evenly(len(sparse), min(_ENOUGH_CURVES, 1 + _ENOUGH_VALUES // len(sample.grid)))]
+        modes = Sample(sample.population.modes(sample.grid).T, sample.grid)
+        to_basis = Smoother(modes, self.basis).coefficients(self.lam)
+        spread = sample.guesser.unrevealed(sample.values[some]) * (len(sparse) / len(rows))
+        return frozen(to_basis.T @ spread @ to_basis)
 
     def with_lam(self, lam: float | None) -> SmoothedCurves:
         """Smooth again at another λ (None: by GCV), reusing the decomposition."""

@@ -4,6 +4,7 @@ from collections.abc import Generator
 
 import numpy as np
 
+from fdawidgets.compute.functional.components import Components
 from fdawidgets.compute.functional.curves import Curves
 from fdawidgets.compute.functional.smoothed import SmoothedCurves
 
@@ -15,9 +16,16 @@ _CLEAR_GAIN, _ALLOWED_ERRORS = 3.5, 2
 
 
 def rms_gap(one: Curves, other: Curves) -> float:
-    """Return the root mean square, over the domain, of the difference of two curves in one basis."""
-    gap = one - other
-    return float(np.sqrt(max(gap.inner(gap)[0, 0], 0) / one.basis.length))
+    """Return the root mean square, over the domain and the curves, of a difference in one basis."""
+    gaps = (one - other).coefficients
+    return float(np.sqrt(max(np.vecdot(gaps @ one.basis.gram, gaps).mean(), 0) / one.basis.length))
+
+
+def covariance_gap(found: Components, known: Components) -> float:
+    """Return the root mean square of the difference of two covariance surfaces, over that of the second."""
+    shared = found.variances @ found.components.inner(known.components) ** 2 @ known.variances
+    squares = known.variances @ known.variances
+    return float(np.sqrt(np.maximum(found.variances @ found.variances - 2 * shared + squares, 0) / squares))
 
 
 def steepest_rise(curve: Curves, start: float, end: float, least_gain: float) -> tuple[float, float] | None:

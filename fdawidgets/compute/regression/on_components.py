@@ -48,11 +48,14 @@ def fit_components(
 def response_shares(components: Components, y: ArrayLike) -> Floats:
     """Return the share of y's variance that each component's score explains, (k,).
 
-    The scores are uncorrelated, so the first j shares add up to the R² of `fit_components` with j.
+    The scores are uncorrelated, so the first j shares add up to the R² of `fit_components` with j. Those of
+    very sparse curves are not quite; each share is then what its score adds to the earlier ones.
     """
     centred = centre(as_response(y, components.rebuild(0)))
-    scores = components.scores
-    effects = centred @ scores / np.linalg.norm(scores, axis=0)
+    products = components.scores.T @ components.scores
+    sizes = np.sqrt(products.diagonal() + np.finfo(float).tiny)
+    root = np.linalg.cholesky(products / sizes / sizes[:, None] + 1e-12 * np.eye(len(sizes)))
+    effects = np.linalg.solve(root, centred @ components.scores / sizes)
     return frozen((effects / (np.linalg.norm(centred) or 1)) ** 2)
 
 
