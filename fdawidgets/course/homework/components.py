@@ -33,7 +33,7 @@ def problem_set() -> ProblemSet:
                     )
                 """,
                 exercise="""
-                    basis = compute.BSplineBasis(12, data.domain)
+                    basis = compute.make_basis("bspline", 12, data.grid)
                     curves = compute.smooth(data.values, data.grid, basis, lam=0)
                     rebuild, row = compute.fpca(curves).rebuild, child - 1
                     gaps = np.ravel([compute.rms_gap(curves[[row]], rebuild(k)[[row]]) for k in range(13)])
