@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
 import traitlets
 
 from fdawidgets import compute, datasets
@@ -28,6 +29,9 @@ _SPURT = {"start": 7.0, "end": 17.0, "least_gain": 0.5}
 # Few enough functions to tell apart, and a boy whose spurt comes at the usual age.
 _GROWTH_OPENING = {"size": 12, "curve": 2}
 _QUICK_SECONDS = 0.01
+# A fit that leaves the range of its measurements by this share of that range has run wild.
+_WILD_SHARE = 0.25
+_PLACES_A_FUNCTION = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +40,7 @@ class SmootherResult:
 
     curves: compute.SmoothedCurves
     name: str
-    curve: compute.Curves
+    curve: compute.SmoothedCurves
     best: compute.Curves  # the same curve at GCV's λ
     points: Floats  # where it was measured
     values: Floats
@@ -59,6 +63,25 @@ class SmootherResult:
     def gcv_curve(self) -> GcvCurve:
         return self.curves.gcv_curve
 
+    @cached_property
+    def filled(self) -> list[tuple[float, float]]:
+        """The stretches in which the curve borrows from the others."""
+        return self.curve.filled(0)
+
+    @cached_property
+    def swing(self) -> tuple[float, float] | None:
+        """The place and height of the fit's widest swing between its measurements, if that is far out."""
+        t = np.linspace(self.points[0], self.points[-1], _PLACES_A_FUNCTION * self.curve.basis.size)
+        # A stiff fit can overshoot too, but it does so at the measurements as well.
+        some = np.append(self.points[:: 1 + len(self.points) // len(t)], self.points[-1])
+        fitted, anchors = self.curve(t)[0], np.append(self.values, self.curve(some))
+        low, high = anchors.min(), anchors.max()
+        beyond = np.maximum(fitted - high, low - fitted)
+        for start, end in self.filled:
+            beyond[(start <= t) & (t <= end)] = 0
+        widest = beyond.argmax()
+        return (t[widest], fitted[widest]) if beyond[widest] > _WILD_SHARE * (high - low) > 0 else None
+
     def __repr__(self) -> str:
         return f"SmootherResult({self.name!r}, λ={self.lam:.3g}, df={self.df:.1f}, GCV={self.gcv:.4g})"
 
@@ -76,14 +99,19 @@ class SmootherModel(Model[SmootherResult]):
 
     lam = traitlets.Float(None, allow_none=True, min=0, help="None chooses it; 0 is none.").tag(**SUITS_DATA)
     pieces = traitlets.Bool(True, help="Show the basis functions, weighted by their coefficients.")
+    band = traitlets.Bool(None, allow_none=True, help="Show the 95% band. None: if the curve is filled in.")
+
+    @property
+    def shows_band(self) -> bool:
+        return bool(self.result.filled) if self.band is None else self.band
 
     @property
     def has_derivatives(self) -> bool:
         return self.functions.basis != "indicator"
 
     def settle(self, change: Change) -> None:
-        # A λ that suits one basis can be far out of another's range.
-        if change.touches("basis") and self.lam:
+        # A λ that suits one basis can be far out of another's range. One with no control must stay.
+        if change.touches("basis") and self.lam and "lam" not in self.source.pinned:
             change.reset("lam")
 
     @stage
@@ -104,7 +132,7 @@ class SmootherModel(Model[SmootherResult]):
     def compute(self) -> SmootherResult:
         row = self.pick.curve
         curve = self.curves[row]
-        return SmootherResult(
+        result = SmootherResult(
             self.curves,
             self.pick.curve_name,
             curve,
@@ -113,3 +141,5 @@ class SmootherModel(Model[SmootherResult]):
             self.rms_residual.value,
             compute.steepest_rise(curve, **_SPURT) if self.source.dataset == "growth" else None,
         )
+        # The peaks of a fit that runs wild are no more to be trusted than its swings.
+        return replace(result, spurt=None) if result.spurt and result.swing else result

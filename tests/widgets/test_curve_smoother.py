@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from walking import walk
 
 import fdawidgets as fw
 from fdawidgets import compute, datasets
+from fdawidgets.widgets.kit import text
 
 
 def test_it_opens_on_a_plain_growth_spurt():
@@ -26,6 +28,7 @@ def test_the_drawn_pieces_add_up_to_the_drawn_curve(basis):
 
 def test_no_penalty_is_least_squares_and_can_be_left_again():
     widget, data = fw.CurveSmoother(), datasets.growth()
+    widget.folds.open("settings")
     widget.controls["no_penalty"].widget.value = True
     design = compute.BSplineBasis(12, data.domain)(data.grid)
     assert widget.model.result.curve.coefficients[0] == pytest.approx(
@@ -101,3 +104,66 @@ def test_the_code_gives_the_same_numbers_and_state(settings):
     if "second" in names:
         assert names["second"] == pytest.approx(fit["second_derivative"].to_numpy())
     assert names["widget"].model.settings == widget.model.settings
+
+
+def tells_one_story(widget):
+    widget.model.wait()
+    result, panels, said, fit = widget.model.result, widget.panels, repr(widget), widget.tables()["fit"]
+    chart, slope = panels["fit"], panels["first_derivative"]
+    solid = ~np.isnan(chart.total.y)
+    assert chart.total.y[solid] == pytest.approx(result.curve(chart.total.x[solid])[0])
+    assert chart.measured.y == pytest.approx(fit["measured"].to_numpy())
+    assert panels["residuals"].residuals.y == pytest.approx(fit["residual"].to_numpy())
+    assert result.rms_residual == pytest.approx(np.sqrt(np.mean(fit["residual"] ** 2)))
+    assert text.number(result.rms_residual) in said
+    assert result.name in chart.title
+    assert result.name in chart.description
+    assert bool(len(chart.picked.band.x)) == ("low" in fit)
+    assert ("spurt peaks" in said) == bool(len(slope.spurt.x))
+    if "spurt peaks" in said:
+        assert f"age {slope.spurt.x[0]:.1f}, at {slope.spurt.y[0]:.1f} cm" in said
+
+
+@pytest.mark.slow
+def test_one_story_along_a_random_walk():
+    widget = fw.CurveSmoother()
+    for _step in walk(widget, 80):
+        tells_one_story(widget)
+
+
+def test_artefacts_are_not_called_spurts():
+    widget = fw.CurveSmoother(size=29, lam=0)
+    assert "swings to about −1\u202f200" in repr(widget)
+    tells_one_story(widget)
+    widget.model.update(size=12, lam=None, curve="Boy 35")
+    assert "no clear growth spurt" in repr(widget)
+    widget.model.size = 20
+    assert "peaks at age 14.1" in repr(widget)
+    widget.model.update(basis="fourier", size=11, lam=0)
+    assert widget.model.result.spurt is None
+
+
+@pytest.mark.parametrize("lam", [0, 1e-4])
+def test_settings_with_no_control_survive_a_change_of_data(lam):
+    widget = fw.CurveSmoother(size=11, lam=lam, controls=["dataset", "basis"])
+    for dataset in ("canadian_weather", "tecator", "growth"):
+        widget.model.dataset = dataset
+        assert (widget.model.size, widget.model.lam) == (11, lam)
+
+
+def test_a_curve_that_stops_early_shows_its_band_and_says_so():
+    data = datasets.growth()
+    values = data.values.copy()
+    values[0, data.grid > 8] = np.nan
+    widget, names = fw.CurveSmoother(values=values, grid=data.grid), {}
+    picked = widget.panels["fit"].picked
+    assert "filled in from the other curves" in repr(widget)
+    assert picked.filled.x[~np.isnan(picked.filled.y)].min() == pytest.approx(8, abs=0.3)
+    exec(
+        "\n".join(widget.TAKEAWAY.code_lines(widget.model)),
+        {"compute": compute, "data": widget.model.data},
+        names,
+    )
+    assert names["low"][-1] < data.values[0, -1] < names["high"][-1]
+    widget.model.band = False
+    assert not len(picked.band.x)

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import numpy as np
 
-from fdawidgets import compute
-from fdawidgets.charts.curves import Cloud, plot_points
+from fdawidgets.charts.curves import Cloud, PickedCurve, plot_points
+from fdawidgets.charts.fits import scatter
 from fdawidgets.charts.series import MOST_DOTS, thinned
 from fdawidgets.core.checks import Floats, Indices
 from fdawidgets.core.messages import _
 from fdawidgets.models.components import ComponentModel, ComponentResult
 from fdawidgets.widgets.kit import text
-from fdawidgets.widgets.kit.clicks import on_click
+from fdawidgets.widgets.kit.clicks import on_click, on_drag
 from fdawidgets.widgets.kit.panel import Chart, TablePanel
-from fdawidgets.widgets.kit.theme import show
 
 _USUAL_BARS = 8
 _TABLE_ROWS = 6
 _LONGEST_Y_LABEL = 25
+_MAIN_SIZE = 400, 250
 _WIDTH_TO_HEIGHT = 1.6
 
 
 def _built_label(model: ComponentModel) -> str:
-    return _("rebuilt") if model.scores is None else _("built from your scores")
+    return _("rebuilt") if model.scores is None else _("your curve")
 
 
 def _window(result: ComponentResult, size: int) -> Indices:
@@ -31,7 +31,7 @@ def _window(result: ComponentResult, size: int) -> Indices:
     return np.arange(start, min(start + size, result.components.rank))
 
 
-class _CurveDots(Chart):
+class _CurveDots(Chart[ComponentModel]):
     """One dot for each curve. A click picks the nearest, drawn or not."""
 
     def __init__(self, model: ComponentModel, title: str) -> None:
@@ -43,10 +43,10 @@ class _CurveDots(Chart):
         self._places = x, y
         extremes = [x.argmin(), x.argmax(), y.argmin(), y.argmax()]
         shown = np.union1d(thinned(len(x), MOST_DOTS), extremes)
-        self.cloud.set(x[shown], y[shown], [self.model.data.names[row] for row in shown])
+        self.cloud.set(x[shown], y[shown], [self.model.source.data.names[row] for row in shown])
         self.cloud.size = 7 if len(x) <= 300 else 4
-        self.picked.set(x[self.model.curve], y[self.model.curve])
-        self.picked.label = self.model.curve_name
+        self.picked.set(x[self.model.pick.curve], y[self.model.pick.curve])
+        self.picked.label = self.model.pick.curve_name
         if len(shown) < len(x):
             self.note = _(
                 "Thinned: {shown} of {count} curves drawn.",
@@ -66,10 +66,19 @@ def _score_label(result: ComponentResult, component: int) -> str:
 
 
 class ScoreChart(_CurveDots):
+    size = _MAIN_SIZE
+
     def __init__(self, model: ComponentModel) -> None:
-        super().__init__(model, _("Scores (click a point to see its curve)"))
-        self.built = self.markers("fit", shape="diamond", size=9)
+        super().__init__(model, _("Scores (click a point, or drag the diamond)"))
+        self.built = self.markers("fit", shape="diamond", size=10)
         on_click(self, self._pick)
+        on_drag(self, self.built, self._move, along="xy")
+
+    def _move(self, _index: int, x: float, y: float) -> None:
+        result = self.model.result
+        # Rounded towards zero, so that a drag to the edge stays inside the axes.
+        self.model.set_score(result.x_component, int(100 * x) / 100)
+        self.model.set_score(result.y_component, int(100 * y) / 100)
 
     def draw(self, result: ComponentResult) -> None:
         columns = [result.x_component - 1, result.y_component - 1]
@@ -77,36 +86,35 @@ class ScoreChart(_CurveDots):
         self.x.name(_score_label(result, result.x_component))
         self.y.name(_score_label(result, result.y_component))
         # As wide as the sliders' usual reach, so that the axes hold still under them.
-        self.x.cover(-3, 3, x, built[0])
-        self.y.cover(-3, 3, y, built[1], pad=0.05)
+        for axis, scores, own in ((self.x, x, built[0]), (self.y, y, built[1])):
+            axis.cover(-3, 3, scores, pad=0.05)
+            if not axis.limits[0] <= own <= axis.limits[1]:
+                axis.cover(-3, 3, scores, own, pad=0.05, snap=True)
         self._draw_dots(x, y)
         self.built.set(*built)
         self.built.label = _built_label(self.model)
+        by_hand = self.model.scores is not None
+        scores = built if by_hand else result.standard_scores[self.model.pick.curve, columns]
         self.description = _(
             "{name} scores {x} on PC{first} and {y} on PC{second}, in standard deviations.",
-            name=result.name,
-            x=text.fixed(x[self.model.curve], 2),
+            name=_("Your curve") if by_hand else result.name,
+            x=text.fixed(scores[0], 2),
             first=result.x_component,
-            y=text.fixed(y[self.model.curve], 2),
+            y=text.fixed(scores[1], 2),
             second=result.y_component,
         )
 
 
 class ResponseChart(_CurveDots):
-    """The response against one score. Without a response it is hidden."""
+    """The response against one score."""
 
     def __init__(self, model: ComponentModel) -> None:
         super().__init__(model, "")
         on_click(self, self._pick)
 
     def draw(self, result: ComponentResult) -> None:
-        show(self.box, result.response_shares is not None)
-        if result.response_shares is None:
-            self.cloud.clear()
-            self.picked.clear()
-            self.description = ""
-            return
-        data, x = self.model.data, result.standard_scores[:, result.component - 1]
+        assert result.response_shares is not None
+        data, x = self.model.source.data, result.standard_scores[:, result.component - 1]
         self.description = _(
             "PC{number} explains {share} of the response",
             number=result.component,
@@ -116,18 +124,19 @@ class ResponseChart(_CurveDots):
         self.x.name(_score_label(result, result.component))
         self.y.name(data.y_label if len(data.y_label) <= _LONGEST_Y_LABEL else "y")
         self.x.cover(-3, 3, x)
+        assert data.y is not None
         self.y.cover(data.y, pad=0.06)
         self._draw_dots(x, data.y)
         if len(data.y_label) > _LONGEST_Y_LABEL:
             self.note = self.note or _("y: {label}", label=data.y_label)
 
 
-class _CurveChart(Chart):
+class _CurveChart(Chart[ComponentModel]):
     def _lay_out(self, result: ComponentResult) -> tuple[Floats, Floats]:
         """Name the axes, and return where to draw and what to take from each curve there."""
-        data, t = self.model.data, plot_points(result.curves.basis)
+        data, t = self.model.source.data, plot_points(result.curves.basis)
         self.x.name(data.grid_label, data.grid)
-        self.x.cover(data.domain, pad=0.02)
+        self.x.cover(result.curves.domain, pad=0.02)
         self.y.name(_("difference from the mean") if self.model.centred else data.value_label)
         return t, result.components.mean(t)[0] * self.model.centred
 
@@ -135,26 +144,48 @@ class _CurveChart(Chart):
 class BuiltChart(_CurveChart):
     """The picked curve among the others, and the curve that the scores build."""
 
+    size = _MAIN_SIZE
+
     def __init__(self, model: ComponentModel) -> None:
         super().__init__(model, "")
+        self.y.most_steps = 8
         self.cloud = Cloud(self)
         self.mean = self.line("guide", _("mean"), dash="dashed")
-        self.picked = self.line("chosen", width=5)
+        self.complete = self.line("truth", _("from all its points"), dash="solid")
+        self.own = PickedCurve(self, "chosen", width=4.5)
+        self.picked = self.own.line
         self.built = self.line("fit", width=2.2)
-        self._centred: tuple[compute.Curves, compute.Curves] | None = None
+        self.kept = self.dots("chosen", name=_("measured"), opacity=1)
 
     def draw(self, result: ComponentResult) -> None:
         model = self.model
         t, offset = self._lay_out(result)
-        cloud = self.cloud.draw(self._less_mean(result) if model.centred else result.curves, model.data.names)
-        curve, built = result.curve(t)[0] - offset, result.built(t)[0] - offset
-        self.y.cover(cloud, curve, built, snap=True, pad=0.01)
+        cloud = self.cloud.draw(result.curves, centred=model.centred)
+        is_filled = bool(result.curve.filled(0))
+        curve, built = (
+            self.own.draw(result.curve, t, band=is_filled, less=offset),
+            result.built(t)[0] - offset,
+        )
+        complete = np.empty(0)
+        if result.thinning:
+            complete = result.thinning.complete[model.pick.curve](t)[0] - offset
+        self.y.cover(cloud, curve, built, complete, snap=True, pad=0.01)
+        self.complete.set(t[: len(complete)], complete)
         self.mean.set(t, result.components.mean(t)[0] - offset)
-        self.picked.set(t, curve)
         self.built.set(t, built)
-        self.picked.label, self.built.label = result.name, _built_label(model)
+        self.built.label = _built_label(model)
+        # A curve of a few points is dashed throughout, and its name must stand beside what is drawn.
+        is_dashed = np.isnan(self.picked.y).mean() > 0.5
+        self.picked.label, self.own.filled.label = (
+            (None, result.name) if is_dashed else (result.name, _("filled in"))
+        )
+        if is_filled or result.thinning:
+            points, values = result.curve.measured(0)
+            scatter(self, self.kept, points, values - result.components.mean(points)[0] * model.centred)
+        else:
+            self.kept.clear()
         if model.scores is None:
-            self.retitle(_("{name}, rebuilt with K = {count}", name=result.name, count=result.n_components))
+            self.retitle(_("{name}, rebuilt with q = {count}", name=result.name, count=result.n_components))
         else:
             self.retitle(_("The curve that your scores build"))
         self.description = _(
@@ -162,13 +193,6 @@ class BuiltChart(_CurveChart):
             name=result.name,
             gap=text.number(result.gap),
         )
-
-    def _less_mean(self, result: ComponentResult) -> compute.Curves:
-        curves = result.curves
-        if self._centred is None or self._centred[0] is not curves:
-            centred = curves.coefficients - result.components.mean.coefficients
-            self._centred = curves, compute.Curves(curves.basis, centred)
-        return self._centred[1]
 
 
 class ModeChart(_CurveChart):
@@ -197,20 +221,20 @@ class ModeChart(_CurveChart):
         self.description = _(
             "Two standard deviations of PC{number} move the mean most at {where}, by {change}.",
             number=number,
-            where=text.number(t[widest]),
+            where=self.x.say(t[widest]),
             change=text.number((plus - minus)[widest] / 2),
         )
 
 
-class ScreeChart(Chart):
+class ScreeChart(Chart[ComponentModel]):
     """Each component's share of the curves' variance, beside its share of the response's."""
 
     def __init__(self, model: ComponentModel) -> None:
         super().__init__(model, _("Scree plot (click a component to see it)"), y_label=_("share"))
         self.y.fix(0, 1.08, {share / 100: f"{share}%" for share in range(0, 101, 25)})
         self.shown = self.area("chosen", opacity=0.1)
-        self.variance = self.area("data", _("of the curves' variance"), opacity=0.6)
-        self.response = self.area("fit", _("of the response (right bar)"), opacity=0.9)
+        self.variance = self.area("data", _("curves' variance"), opacity=0.6)
+        self.response = self.area("fit", _("response"), opacity=0.9)
         on_click(
             self, lambda x, y: model.update(component=min(max(round(x), 1), model.result.components.rank))
         )
@@ -235,7 +259,7 @@ class ScreeChart(Chart):
             self.response.bars(numbers + 0.19, shares[rows], 0.36)
 
 
-class ShareTable(TablePanel):
+class ShareTable(TablePanel[ComponentModel]):
     def __init__(self, model: ComponentModel) -> None:
         super().__init__(model, _("What each component explains"))
 

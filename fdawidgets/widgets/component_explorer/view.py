@@ -1,6 +1,9 @@
 """The ComponentExplorer widget."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -8,6 +11,7 @@ import numpy as np
 from fdawidgets.core.messages import _
 from fdawidgets.models.components import ComponentModel, ComponentResult
 from fdawidgets.widgets.component_explorer import takeaway
+from fdawidgets.widgets.component_explorer.covariance_panels import SliceChart, SurfaceChart
 from fdawidgets.widgets.component_explorer.panels import (
     BuiltChart,
     ModeChart,
@@ -16,14 +20,15 @@ from fdawidgets.widgets.component_explorer.panels import (
     ScreeChart,
     ShareTable,
 )
-from fdawidgets.widgets.kit import text
+from fdawidgets.widgets.component_explorer.readout import covariance_readout, readout
 from fdawidgets.widgets.kit.board import Card
-from fdawidgets.widgets.kit.controls import Action, Control, Group, Slider, Switch
+from fdawidgets.widgets.kit.controls import Action, Control, Group, Number, Slider, Switch, seed_control
 from fdawidgets.widgets.kit.curves import curve_control
 from fdawidgets.widgets.kit.data_view import CurvesView, basis_controls, dataset_control, smoothing_control
 from fdawidgets.widgets.kit.status import Readout
 
 _SCORE_SLIDERS = 4
+_COVARIANCE_PANELS = "covariance", "rebuilt_covariance", "slice"
 
 
 class ComponentExplorer(CurvesView[ComponentModel]):
@@ -38,14 +43,19 @@ class ComponentExplorer(CurvesView[ComponentModel]):
     PANELS: ClassVar = {
         "scores": Card(_("Scores"), ScoreChart, main=True),
         "curves": Card(_("Curves"), BuiltChart, main=True),
-        "scree": Card(_("Variance"), ScreeChart),
         "modes": Card(_("Components"), ModeChart),
+        "scree": Card(_("Variance"), ScreeChart),
+        "covariance": Card(_("Covariance"), partial(SurfaceChart, rebuilt=False)),
+        "rebuilt_covariance": Card(_("Rebuilt covariance"), partial(SurfaceChart, rebuilt=True)),
+        "slice": Card(_("Slice"), SliceChart),
         "shares": Card(_("Shares"), ShareTable),
-        "response": Card(_("Response"), ResponseChart),
+        "response": Card(
+            _("Response"), ResponseChart, applies=lambda model: model.result.response_shares is not None
+        ),
     }
 
     def _prompt(self) -> str:
-        return _("Click a far-out point. How large a K rebuilds its curve?")
+        return _("Click a far-out point. How many components rebuild its curve?")
 
     def _declare_controls(self) -> list[Control]:
         mean = Action("start_from_mean", _("All zero"), _("Set every score to zero, which builds the mean."))
@@ -59,16 +69,46 @@ class ComponentExplorer(CurvesView[ComponentModel]):
             dataset_control(),
             curve_control(),
             _component_slider(
-                "n_components", _("Components K"), _("How many components rebuild the picked curve."), least=0
+                "n_components",
+                _("Components q"),
+                _("How many components rebuild the picked curve and the covariance."),
+                least=0,
             ),
-            _component_slider("component", _("Show PC"), _("The component that is shown around the mean.")),
+            replace(
+                _component_slider(
+                    "component", _("Show PC"), _("The component that is shown around the mean.")
+                ),
+                visible=self._serves("modes", "scree", "shares", "response"),
+            ),
+            Slider(
+                "points",
+                _("Points a curve"),
+                _("Keep only so many measurements of each curve, at random, and fill in the rest."),
+                log=True,
+                # A little past the end, because the track's round stops may fall short of all the points.
+                bounds=lambda model: (2, 1.1 * len(model.data.grid)),
+                read=lambda model: model.points or len(model.data.grid),
+                visible=_has_result,
+            ),
             Group(
                 "scores",
                 _("Scores"),
                 _("Build a curve: the mean, plus so many standard deviations (SD) of each component."),
                 parts=[*map(_score_slider, range(1, _SCORE_SLIDERS + 1)), mean, own],
                 visible=_has_result,
+                rare=True,
             ),
+            Number(
+                "slice_at",
+                _("Slice at"),
+                _("The place whose covariance with all the others is drawn. Dates count in days."),
+                step=0.1,
+                bounds=lambda model: model.curve_basis.domain,
+                read=lambda model: model.result.slice_at,
+                visible=self._serves(*_COVARIANCE_PANELS),
+                rare=True,
+            ),
+            seed_control(visible=lambda model: model.points is not None),
             Switch(
                 "centred",
                 _("Subtract the mean"),
@@ -84,44 +124,17 @@ class ComponentExplorer(CurvesView[ComponentModel]):
         ]
 
     def _readout(self, result: ComponentResult) -> Readout:
-        count, kept, shares = result.n_components, text.percent(result.kept_variance), result.response_shares
-        whole = self.model.scores is None and count == result.components.rank
-        sentences: list[str]
-        if whole:
-            sentences = [_("With all the components, every smooth curve is rebuilt exactly.")]
-        elif self.model.scores is not None:
-            sentences = [_("The built curve is the mean plus each component times the score that you set.")]
-        elif count == 0:
-            sentences = [_("With no components, every curve is rebuilt as the mean.")]
-        else:
-            sentences = [
-                _(
-                    "{name} is rebuilt as the mean plus its components up to PC{count}, which hold {share} "
-                    "of the variance of all the curves.",
-                    name=result.name,
-                    count=count,
-                    share=kept,
-                )
-            ]
-        facts = [
-            (_("components K"), _("{count} of {rank}", count=count, rank=result.components.rank)),
-            (_("their share of the variance"), kept),
-            (_("RMS gap to {name}", name=result.name), text.number(0 if whole else result.gap)),
-        ]
-        if shares is not None and shares.any():
-            facts.append((_("R² of the response on them, in sample"), text.fixed(shares[:count].sum())))
-            sentences.append(_response_sentence(result, int(shares.argmax()), shares.max()))
-        return Readout(sentences, facts)
+        with_response = self._shows_any("scree", "shares", "response")
+        if self._shows_any(*_COVARIANCE_PANELS) and not self._shows_any("curves"):
+            return covariance_readout(result)
+        return readout(result, by_hand=self.model.scores is not None, with_response=with_response)
 
+    def _shows_any(self, *panels: str) -> bool:
+        return not self.panels.keys().isdisjoint(panels)
 
-def _response_sentence(result: ComponentResult, row: int, share: float) -> str:
-    return _(
-        "PC{number}, with {variance} of the variance, explains the most of the response in this "
-        "sample: {share}.",
-        number=row + 1,
-        variance=text.percent(result.components.variance_ratio[row]),
-        share=text.percent(share),
-    )
+    def _serves(self, *panels: str) -> Callable[[ComponentModel], bool]:
+        """Hide a control until a panel that it changes is on show, unless the panels were chosen by name."""
+        return lambda model: _has_result(model) and (not self.board.buttons or self._shows_any(*panels))
 
 
 def _has_result(model: ComponentModel) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from fdawidgets.core.messages import _
+from fdawidgets.core.messages import _, plural
 from fdawidgets.models.smoother import SmootherModel, SmootherResult
 from fdawidgets.widgets.curve_smoother import takeaway
 from fdawidgets.widgets.curve_smoother.panels import DerivativeChart, FitChart, ResidualChart
@@ -52,6 +52,15 @@ class CurveSmoother(CurvesView[SmootherModel]):
                 _("Fit by plain least squares, so that only the basis size limits the roughness."),
                 read=lambda model: model.lam == 0,
                 write=lambda model, on: model.update(lam=0.0 if on else None),
+                rare=True,
+            ),
+            Switch(
+                "band",
+                _("Show the 95% band"),
+                _("Show how sure the curve is at each place. It is widest where the curve is filled in."),
+                read=lambda model: model.shows_band,
+                visible=lambda model: model.result is not None,
+                rare=True,
             ),
             Switch(
                 "pieces",
@@ -63,30 +72,48 @@ class CurveSmoother(CurvesView[SmootherModel]):
 
     def _readout(self, result: SmootherResult) -> Readout:
         model = self.model
-        sentences = [
-            _(
-                "The {points} measurements of {name} become a sum of {size} basis functions.",
-                points=text.count(len(result.points)),
-                name=result.name,
-                size=model.functions.size,
-            ),
-            _("With no penalty, this is plain least squares.") if model.lam == 0 else lam_sentence(model),
-        ]
-        if len(result.curves) > 1 and model.lam != 0:
-            sentences.append(_("One λ serves all {count} curves.", count=text.count(len(result.curves))))
-        if not model.has_derivatives:
-            sentences.append(_("Indicators give a step function, which has no derivative at its jumps."))
-        elif result.spurt:
-            age, velocity = (text.fixed(value, 1) for value in result.spurt)
-            sentences.append(
-                _("The growth spurt peaks at age {age}, at {velocity} cm a year.", age=age, velocity=velocity)
-            )
-        elif model.source.dataset == "growth":
-            sentences.append(_("This fit shows no clear growth spurt."))
+        penalty = (
+            _("With no penalty, this is plain least squares.") if model.lam == 0 else lam_sentence(model)
+        )
         facts = [
             ("λ", text.number(result.lam)),
             (_("degrees of freedom per curve"), text.fixed(result.df, 1)),
             (_("GCV, all curves"), text.number(result.gcv, 4)),
             (_("RMS residual, this curve"), text.number(result.rms_residual)),
         ]
-        return Readout(sentences, facts)
+        return Readout([_curve_sentence(model, result), penalty], facts)
+
+
+def _curve_sentence(model: SmootherModel, result: SmootherResult) -> str:
+    """Say the one thing about the picked curve that matters most."""
+    if result.swing:
+        return _(
+            "Between two measurements this fit swings to about {value}: an artefact of too many basis "
+            "functions for so small a penalty.",
+            value=text.number(float(f"{result.swing[1]:.2g}"), 2),
+        )
+    if result.filled and len(result.curves) > 1:
+        return _(
+            "Where it is dashed, {name} has no measurements, and is filled in from the other curves.",
+            name=result.name,
+        )
+    if result.filled:
+        return _("Where it is dashed, {name} has no measurements, and is a guess.", name=result.name)
+    if not model.has_derivatives:
+        return _("Indicators give a step function, which has no derivative at its jumps.")
+    if result.spurt:
+        age, velocity = (text.fixed(value, 1) for value in result.spurt)
+        return _(
+            "In this fit the growth spurt peaks at age {age}, at {velocity} cm a year.",
+            age=age,
+            velocity=velocity,
+        )
+    if model.source.dataset == "growth":
+        return _("This fit shows no clear growth spurt that the measurements bear out.")
+    return plural(
+        "The {count} measurement of {name} becomes a sum of {size} basis functions.",
+        "The {count} measurements of {name} become a sum of {size} basis functions.",
+        count=len(result.points),
+        name=result.name,
+        size=model.functions.size,
+    )
