@@ -16,10 +16,10 @@ def test_a_student_explores_the_stations(lab, type_into_every_box):
         tab.button("Back").click()
         expect(readout).to_contain_text("Resolute is rebuilt")
 
-        for chip in ("covariance", "slice", "modes"):
+        for chip in ("modes", "covariance", "slice"):
             tab.widget.locator(f".fda-show-{chip}").click()
         tab.settle()
-        tab.page.mouse.click(*tab.pixel(2, 200, 60))
+        tab.page.mouse.click(*tab.pixel(3, 200, 60))
         tab.until("abs(w.model.result.slice_at - 60) < 5")
 
         tab.control("points").get_by_role("slider").scroll_into_view_if_needed()

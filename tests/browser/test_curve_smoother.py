@@ -11,10 +11,10 @@ def test_a_student_smooths_a_child(lab, type_into_every_box):
         tab.button("GCV").click()
         tab.settle()
         tab.drag(tab.handles(2), 220, 0)
-        expect(readout).to_contain_text("no clear growth spurt")
+        expect(readout).to_contain_text("larger than GCV's choice")
         expect(tab.widget.get_by_label("Best λ")).not_to_be_checked()
         tab.button("Back").click()
-        expect(readout).to_contain_text("growth spurt peaks at age 13.3")
+        expect(tab.widget.get_by_label("Best λ")).to_be_checked()
 
         # JupyterLab keeps Up and Down for itself while a menu is closed.
         tab.control("curve").get_by_role("combobox").focus()
