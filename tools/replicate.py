@@ -160,6 +160,44 @@ def canada() -> str:
     return f"{table(header, rows)}\n\n{_SPREAD} {averaged}"
 
 
+def dimension() -> str:
+    """Set the number of chosen functions beside the number of components that hold most of the variance."""
+    weather, sea = datasets.canadian_weather(), datasets.waves()
+    fourier_5 = compute.FourierBasis(5, weather.domain)
+    cases: list[tuple[str, datasets.CurveData, compute.Basis, float | None, dict[str, Any]]] = [
+        ("Canada, Fourier 5", weather, fourier_5, 0, {"per_combination": 1000})
+    ]
+    for name, basis, sets, each, _published in WAVE_CASES:
+        pool = {"basis": basis, "terms": 2, "combinations": sets, "per_combination": each}
+        cases.append((f"Waves, {name}", sea, compute.FourierBasis(21), 0, pool))
+    cases.append(("Canada, Fourier 21", weather, compute.FourierBasis(21, weather.domain), None, {}))
+    for name, data, size in (("Gasoline", datasets.gasoline(), 40), ("Tecator", datasets.tecator(), 25)):
+        cases.append((f"{name}, {size} B-splines", data, compute.BSplineBasis(size, data.domain), None, {}))
+    rows = []
+    for name, data, basis, lam, pool in cases:
+        curves = compute.smooth(data.values, data.grid, basis, lam=lam)
+        held = compute.fpca(curves).variance_ratio.cumsum()
+        counts = [
+            [
+                len(compute.select_projections(curves, data.y, seed=seed, **pool, **options).chosen)
+                for seed in range(SEEDS)
+            ]
+            for options in ({}, {"rule": "significance"}, {"subset_size": 20})
+        ]
+        rows.append(
+            (name, *(held.searchsorted([0.95, 0.98]) + 1), *(_spread(count, "g") for count in counts))
+        )
+    header = (
+        "Curves",
+        "Components for 95%",
+        "For 98%",
+        "Functions, by adjusted R²",
+        "By significance",
+        "By adjusted R², S = 20",
+    )
+    return f"{table(header, rows)}\n\n{_SPREAD}"
+
+
 def knots() -> str:
     rows = []
     for name in datasets.SIMULATED:
@@ -237,7 +275,7 @@ def _spread(values: ArrayLike, style: str) -> str:
 
 
 if __name__ == "__main__":
-    for section in (caps, errata, waves, canada, knots):
+    for section in (caps, errata, waves, canada, dimension, knots):
         text = section()
         print(text, end="\n\n", flush=True)
         write_section(DOCS / "replication.md", section.__name__, text)
