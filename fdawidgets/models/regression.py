@@ -116,6 +116,7 @@ class RegressionModel(Model[RegressionResult]):
     ).tag(**SUITS_DATA)
     seed = SeedSetting("Of the projection search.")
     averaged = traitlets.Bool(False, help="Show the search's averaged model, not its final one.")
+    band = traitlets.Bool(True, help="Draw β's band, where it has one.")
     centred = traitlets.Bool(False, help="Multiply β by the curve's distance from the mean curve.")
     compare = traitlets.Bool(True, help="Offer the other methods too, in the result and its table.")
 

@@ -141,8 +141,8 @@ def exercise_4() -> Challenge:
         ],
         answer=lambda model: model.update(n_components=4),
         praise=_("One small component made nearly all the difference."),
-        hint=_("Raise **Components** one at a time, and watch the dots close in on the diagonal."),
-        solution=_("Set **Components** to 4. The fourth is the one that follows the octane number."),
+        hint=_("Raise **Components q** one at a time, and watch the dots close in on the diagonal."),
+        solution=_("Set **Components q** to 4. The fourth is the one that follows the octane number."),
     )
 
 
@@ -186,11 +186,8 @@ def exercise_6() -> Choice:
                 _("Its lead is smaller than the change from one deal into folds to another."),
             ),
             Wrong(
-                _("No: the components' band is narrower, so that model is the more certain."),
-                _(
-                    "That band assumes that β is a sum of three components. It is narrow because of the "
-                    "assumption, and leaves out any doubt about it."
-                ),
+                _("No: components need no penalty, so their β is the true one."),
+                _("Keeping three components reins β in just as a penalty does. Its band holds zero in July."),
             ),
             Wrong(
                 _("July has no effect, since the two estimates cancel."),
@@ -201,6 +198,6 @@ def exercise_6() -> Choice:
         hint=_("Do the data give a clear reason to prefer one of the two models?"),
         solution=_(
             "Two models predict about equally well and disagree about July, so the sign there comes from "
-            "the method as much as from the data. Each band takes its own model for granted."
+            "the method as much as from the data. Both bands hold zero there."
         ),
     )

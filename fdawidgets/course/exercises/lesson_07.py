@@ -12,37 +12,35 @@ from fdawidgets.course.kinds import Challenge, Choice, Function, Number, Right, 
 from fdawidgets.models.projections import ProjectionModel
 from fdawidgets.widgets.projection_selector.view import ProjectionSelector
 
-_TALK_SCORE = 0.769
+_GOAL = 0.769
 
 
 def exercise_1() -> Choice:
     return Choice(
         question=_(
-            "The talk's algorithm 4 drops functions *while* the largest p-value is above 0.05. Its last line "
-            "then accepts the model once that p-value is at most 0.5 (printed “0,5”), surely a lost "
-            "zero. If you used 0.5 throughout, how many functions would subset 2 keep?"
+            "Look at the column `max p` for subset 2. With four functions, every p-value is below 0.1. The "
+            "weakest leaves, and now one of the other three has a p-value above 0.2. How can that be?"
         ),
         options=[
             Wrong(
-                _("Five: nothing would leave."),
-                _("With five functions the largest p-value is nearly 1, so one leaves even at this level."),
+                _("The wrong function was dropped."),
+                _("The one that left was the least useful of the four. Any other would have cost more."),
             ),
-            Right(_("Four, not all of them significant at 0.05.")),
+            Right(_("That function was useful mainly together with the one that left.")),
             Wrong(
-                _("Two, as before."),
-                _("That is where 0.05 stops. Go down the p-values to the first that is at most 0.5."),
+                _("With fewer functions, all p-values grow."),
+                _("Look one row further: with two functions, both p-values are nearly zero."),
             ),
             Wrong(
-                _("Fewer than two: a higher level is stricter."),
-                _("A higher level is easier to meet, so elimination stops sooner and keeps more."),
+                _("Each step draws the functions anew."),
+                _("They are drawn once for a subset. Elimination only takes them away."),
             ),
         ],
-        praise=_("The loop's 0.05 is the level that is meant, and the one that fdawidgets uses."),
-        hint=_("Read the column `max p` above from the top. A function leaves while it is above the level."),
+        praise=_("That is why elimination drops one function at a time, and refits after each."),
+        hint=_("To measure how much warmer autumn is than spring, what use is autumn without spring?"),
         solution=_(
-            "Only the first p-value is above 0.5, so one function leaves and four stay. At that level a "
-            "useless predictor passes a single test half of the time. The loop ends only when every p-value "
-            "is at most 0.05, so the last line must mean 0.05 too."
+            "A p-value asks what a function adds to the *others in the model*. Two functions can be useful "
+            "through their difference, and when one of them goes, the other loses its job."
         ),
     )
 
@@ -77,7 +75,7 @@ def _pick_best_single(model: ProjectionModel) -> None:
 
 def exercise_3() -> Challenge:
     return Challenge(
-        question=_("Beat the talk's adjusted $R^2$ of 0.769 with just **one** of the leading functions."),
+        question=_("Can a single number do? Pass an adjusted $R^2$ of 0.769 with **one** leading function."),
         start=lambda: ProjectionSelector(
             preset="canada", panels=["leaders", "models"], controls=[], prompt=""
         ),
@@ -87,7 +85,7 @@ def exercise_3() -> Challenge:
                 reply=_("Leave exactly one function ticked."),
             ),
             Shortfall(
-                when=lambda model: model.result.fit.adjusted_r2 <= _TALK_SCORE,
+                when=lambda model: model.result.fit.adjusted_r2 <= _GOAL,
                 reply=lambda model: _(
                     "Alone, this one reaches {score:.3f}. It earned its score with a partner.",
                     score=model.result.fit.adjusted_r2,
@@ -185,26 +183,27 @@ def exercise_5() -> Number:
     )
 
 
-def exercise_6() -> Number:
-    pairs = math.comb(11, 2)
-    return Number(
+def exercise_6() -> Choice:
+    return Choice(
         question=_(
-            "The talk's first pool for the waves uses 100 pairs of functions from a Fourier basis of 11. At "
-            "least how many of those 100 must repeat an earlier pair?"
+            "One principal component holds 98% of the variance of the meat spectra. You search them for "
+            "functions that predict the fat, with subsets of 10. How many does the final model keep?"
         ),
-        answer=100 - pairs,
-        wrong=[
-            Wrong(0, _("Order does not matter: both orders of a pair give the same random functions.")),
-            Wrong(pairs, _("That is how many different pairs there are. How many of the 100 are left?")),
-            Wrong(100 - pairs - 11, _("A function cannot be paired with itself.")),
+        options=[
+            Wrong(
+                _("One: the curves have little more than one dimension."),
+                _("They *vary* mostly in one. Did the largest components predict best in lesson 5?"),
+            ),
+            Wrong(
+                _("Two or three, as for the weather."),
+                _("Those curves had only five dimensions and 35 stations. Here there is far more to find."),
+            ),
+            Right(_("Nearly all ten.")),
         ],
-        praise=_("A repeat does no harm, but it only adds directions in a plane that the pool already has."),
-        hint=_("Count the ways to choose 2 of 11."),
+        praise=_("A direction can hold almost none of the variance, and much of the news about $y$."),
+        hint=_("Elimination keeps a function if it helps to predict. Does it ever ask about variance?"),
         solution=_(
-            r"There are $11 \times 10 / 2 = {pairs}$ pairs, so at least {repeats} are repeats. The slides do "
-            "not say how they were drawn. fdawidgets draws them with replacement when more are asked for "
-            "than exist.",
-            pairs=pairs,
-            repeats=100 - pairs,
+            "The fat shows in small changes of a spectrum's shape, not in its overall level. With many "
+            "spectra and little noise, each further function still earns its place."
         ),
     )

@@ -90,48 +90,56 @@ def exercise_3() -> Choice:
     )
 
 
-def held_out_r2(y: Floats, predictions: Floats) -> float:
-    errors = np.sum((y - predictions) ** 2)
-    return float(1 - errors / np.sum((y - y.mean()) ** 2))
+def averaging_gain(y: Floats, predictions: Floats) -> float:
+    each = 1 - np.mean((y - predictions) ** 2, axis=1) / y.var()
+    together = 1 - np.mean((y - predictions.mean(axis=0)) ** 2) / y.var()
+    return float(together - each.mean())
 
 
 def exercise_4() -> Function:
+    def over_the_best(y: Floats, predictions: Floats) -> float:
+        errors = np.mean((y - predictions) ** 2, axis=1)
+        return averaging_gain(y, predictions) - float((errors.mean() - errors.min()) / y.var())
+
     rng = np.random.default_rng(0)
     response = rng.normal(size=20)
     return Function(
-        question=_("Write `held_out_r2(y, predictions)`: the cross-validated $R^2$ of held-out predictions."),
-        answer=held_out_r2,
+        question=_(
+            "What does averaging gain? `predictions` has a row of held-out predictions of `y` for each of "
+            "several models. Return the $R^2$ of their mean prediction, minus the mean of their own $R^2$."
+        ),
+        answer=averaging_gain,
         cases=[
-            (np.array([1.0, 2.0, 3.0]), np.array([3.0, 4.0, 5.0])),
-            (response, 0.5 * response + rng.normal(0.2, 0.3, size=20)),
+            (np.array([1.0, 2.0, 3.0]), np.array([[2.0, 3.0, 4.0], [1.0, 1.0, 3.0]])),
+            (response, 0.5 * response + rng.normal(0.2, 0.6, size=(5, 20))),
         ],
         wrong=[
             Wrong(
-                lambda y, guess: np.corrcoef(y, guess)[0, 1] ** 2,
-                _("A squared correlation forgives predictions that are all too high. Use the errors."),
+                lambda y, rows: 1 - np.mean((y - rows.mean(axis=0)) ** 2) / y.var(),
+                _("That is the $R^2$ of the mean prediction. Now subtract the mean of the rows' own $R^2$."),
             ),
             Wrong(
-                lambda y, guess: 1 - np.var(y - guess) / np.var(y),
-                _("`np.var` subtracts the mean error, and so forgives a bias. Square the raw errors."),
+                lambda y, rows: -averaging_gain(y, rows),
+                _("Subtract the other way round: the mean prediction's score comes first."),
             ),
+            Wrong(over_the_best, _("That compares with the best row, which you would not know in advance.")),
             Wrong(
-                lambda y, guess: np.sum((guess - y.mean()) ** 2) / np.sum((y - y.mean()) ** 2),
-                _("That shortcut holds for least squares on its own data. Here it rewards wild predictions."),
-            ),
-            Wrong(
-                lambda y, guess: max(held_out_r2(y, guess), 0),
-                _("Do not cut it off at 0. A negative value tells you that the mean would predict better."),
+                lambda y, rows: averaging_gain(y, rows) * y.var(),
+                _("That is the gain in squared error. Divide by the variance of `y`."),
             ),
         ],
-        praise=_("Try it on `y` and `predictions` from the cell above."),
-        hint=_("You need two sums of squares: of `y - predictions`, and of `y - y.mean()`."),
-        solution=_("Compare the squared errors with those of always predicting the mean."),
+        praise=_("The gain is never negative, and the more the models disagree, the larger it is."),
+        hint=_("`predictions.mean(axis=0)` is the mean prediction. Score it, and each row, as in lesson 5."),
+        solution=_(
+            "Score the mean of the rows, and subtract the mean of the rows' scores. What is left is the "
+            "variance among the models' predictions, over that of `y`: averaging removes their disagreement."
+        ),
     )
 
 
 def exercise_5() -> Challenge:
     return Challenge(
-        question=_("Here $y$ is shuffled. Push the searched adjusted $R^2$ above 0.6 all the same."),
+        question=_("Here $y$ is shuffled. Push the best adjusted $R^2$ so far above 0.6 all the same."),
         start=lambda: ProjectionSelector(
             shuffle=True,
             subsets=300,
@@ -147,10 +155,10 @@ def exercise_5() -> Challenge:
                 example=lambda model: model.update(shuffle=False),
             ),
             Shortfall(
-                when=lambda model: model.result.fit.adjusted_r2 <= _NOISE_GOAL,
+                when=lambda model: model.result.best_score <= _NOISE_GOAL,
                 reply=lambda model: _(
                     "You have {score:.3f}. Give the search more freedom, or give luck more chances.",
-                    score=model.result.fit.adjusted_r2,
+                    score=model.result.best_score,
                 ),
             ),
         ],
@@ -158,7 +166,7 @@ def exercise_5() -> Challenge:
         praise=_("Now read the cross-validated $R^2$ of your discovery."),
         hint=_("Larger subsets and more basis functions both give the search more ways to fit noise."),
         solution=_(
-            "For instance, set **Subset size K** to 20, **Basis size** to 41 and **Shuffle's seed** to 4. "
+            "For instance, set **Subset size S** to 20, **Basis size** to 41 and **Shuffle's seed** to 4. "
             "Trying "
             "settings until the score pleases you is a search too, and adjusted $R^2$ charges nothing for it."
         ),

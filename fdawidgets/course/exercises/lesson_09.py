@@ -107,6 +107,7 @@ def exercise_4() -> Choice:
         hint=_("When one row is held out, what does the model already know about its station?"),
         solution=_(
             "A held-out row has near twins with the same response among the training rows, so the model "
-            "need only recognise the station. With one row a station, the score falls far below zero."
+            "need only recognise the station. `cross_validate(..., groups=station)` keeps them together, "
+            "and so does **Hold out together** in the widgets."
         ),
     )

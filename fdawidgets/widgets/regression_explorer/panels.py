@@ -36,14 +36,17 @@ _SETTING_LABELS = {
 class BandChart(BetaChart):
     size = 430, 250
 
-    _reach: tuple[Regression, float] | None = None
+    _reach: tuple[tuple[Regression, bool], float] | None = None
 
     def draw(self, result: RegressionResult) -> None:
-        t, typical = self.span_domain(), result.typical
-        self.weight.draw(result.fit, t)
-        if self._reach is None or self._reach[0] is not typical:
+        t, typical, band = self.span_domain(), result.typical, self.model.band
+        self.weight.draw(result.fit, t, band=band)
+        if self._reach is None or self._reach[0] != (typical, band):
             # A band flares at the ends. Room for most of a typical one holds the axis still in a drag.
-            self._reach = typical, float(np.quantile(np.abs(typical.band(t)), 0.9))
+            self._reach = (
+                (typical, band),
+                np.quantile(np.abs(typical.band(t) if band else typical.beta(t)), 0.9),
+            )
         self.cover_around_zero(self._reach[1], self.weight.beta.y)
         self.weight.beta.label = MODEL_LABELS[result.shown]
 

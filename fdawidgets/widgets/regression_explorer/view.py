@@ -107,6 +107,9 @@ class RegressionExplorer(ResponseView[RegressionModel]):
             *column_controls(),
             replace(curve_control(), rare=True),
             Switch(
+                "band", _("95% band"), _("Show where the true β(t) may lie, at each t by itself."), rare=True
+            ),
+            Switch(
                 "centred",
                 _("Area from the mean curve"),
                 _("Shade β(t) times the curve minus the mean curve. That area adds to the mean of y."),
