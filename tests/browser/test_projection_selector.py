@@ -10,29 +10,32 @@ def opened(lab):
 
 @pytest.fixture
 def tab(opened):
-    opened.run("w.model.pause(); w.model.update(**start)")
+    opened.run("w.folds.open(None); w.model.pause(); w.model.update(**start)")
     opened.settle()
     return opened
 
 
-def test_it_draws_with_the_ceiling_and_cross_validation_beside_the_search(tab):
-    expect(tab.widget.locator(".bqplot.figure:visible")).to_have_count(6)
-    for figure in tab.value("[(r := w.model.result).fit.adjusted_r2, r.ceiling, r.cv_r2['final']]"):
+def test_it_opens_small_with_cross_validation_beside_the_climb(tab):
+    expect(tab.widget.locator(".bqplot.figure:visible")).to_have_count(2)
+    assert tab.widget.bounding_box()["height"] <= 640
+    for figure in tab.value("[(r := w.model.result).best_score, r.score('final'), r.score('components')]"):
         expect(tab.widget.locator(".fda-readout")).to_contain_text(f"{figure:.3f}")
 
 
 def test_a_key_switches_a_function_out(tab):
     chosen = tab.value("w.model.result.chosen")
+    tab.button("Best functions").click()
     tab.widget.get_by_label(f"#{chosen[0]} = ").press("Space")
     expect(tab.widget.locator(".fda-readout")).to_contain_text("no honest cross-validation")
     assert tab.value("w.model.picked") == chosen[1:]
 
 
 def test_dragging_moves_the_search_on_and_cross_validation_catches_up(tab):
-    tab.drag(tab.control("done").get_by_role("slider"), 45, 0)
+    tab.drag(tab.handles(0).first, 60, 0)
     tab.until("w.model.done > 100")
     tab.settle()
-    tab.until("w.model.result.validated_after == w.model.done")
+    tab.until("not w.model.busy")
+    expect(tab.widget.locator(".fda-readout")).not_to_contain_text("at subset")
 
 
 def test_play_and_pause(tab):
@@ -47,5 +50,13 @@ def test_play_and_pause(tab):
 
 
 def test_a_preset_from_the_menu(tab):
-    tab.widget.get_by_label("The talk's examples").select_option(value="Canada: Fourier 5")
-    expect(tab.widget.locator(".fda-table")).to_contain_text("0.691")
+    tab.button("More settings").click()
+    tab.control("preset").locator("select").select_option(value="Canada in 5 Fourier functions")
+    expect(tab.widget.locator(".fda-readout")).to_contain_text("0.780")
+
+
+def test_every_box_takes_a_typed_number(tab, type_into_every_box):
+    tab.run("w.model.update(subsets=100, folds=3)")
+    tab.button("More settings").click()
+    expect(tab.control("fold_seed")).to_be_visible()
+    assert type_into_every_box(tab, "w") >= 13

@@ -10,35 +10,42 @@ def opened(lab):
 
 @pytest.fixture
 def tab(opened):
-    opened.run("w.model.update(**start)")
+    opened.run("w.folds.open(None); w.model.update(**start)")
     opened.settle()
     return opened
 
 
-def test_it_draws(tab):
-    expect(tab.widget.locator(".bqplot.figure:visible")).to_have_count(6)
+def test_it_opens_small_with_a_band_and_a_baseline(tab):
+    expect(tab.widget.locator(".bqplot.figure:visible")).to_have_count(2)
     expect(tab.widget).to_contain_text("95% pointwise band")
+    expect(tab.widget.locator(".fda-label", has_text="best single point")).to_be_visible()
+    assert tab.widget.bounding_box()["height"] <= 640
 
 
-def test_dragging_lambda_smooths_beta(tab):
-    figure = tab.widget.locator(".bqplot.figure").first
-    before, df = figure.inner_html(), tab.value("w.model.result.df")
-    tab.drag(tab.control("lam").get_by_role("slider"), 40, 0)
+def test_dragging_the_dot_smooths_beta_and_the_axis_holds_still(tab):
+    df, limits = tab.value("w.model.result.df, w.show('beta').y.limits")
+    tab.drag(tab.handles(1).first, 80, 0)
     tab.until(f"w.model.result.df < {df - 2}")
-    expect(tab.widget.get_by_label("Best λ")).not_to_be_checked()
-    tab.settle()
-    assert figure.inner_html() != before
+    expect(tab.control("best_lam").locator("input")).not_to_be_checked()
+    assert tab.value("w.show('beta').y.limits") == limits
 
 
 def test_a_key_adds_a_component(tab):
     tab.widget.get_by_label("Method").select_option(value="Principal components")
+    tab.until("w.model.method == 'components'")
+    count = tab.value("w.model.result.fit.n_components")
     tab.control("n_components").get_by_role("slider").press("ArrowRight")
-    tab.until("w.model.result.fit.n_components == 4")
-    expect(tab.widget.locator(".bqplot.figure:visible")).to_have_count(5)
+    tab.until(f"w.model.n_components == {count + 1}")
+
+
+def test_every_box_takes_a_typed_number(tab, type_into_every_box):
+    tab.button("More settings").click()
+    expect(tab.control("fold_seed")).to_be_visible()
+    assert type_into_every_box(tab, "w") >= 5
 
 
 def test_ticks_keep_their_labels_when_the_axes_change(tab):
-    for change in ("dataset='tecator', method='components'", "dataset='growth', method='projections'"):
+    for change in ("dataset='tecator', method='components'", "dataset='gasoline', method='projections'"):
         tab.run(f"w.model.update({change})")
         tab.settle()
         labels = "[t for c in w.charts() for a in (c.x, c.y) for t in a.ticks.values()]"
@@ -51,4 +58,4 @@ def test_the_summary_warns_of_the_search(tab):
     expect(tab.widget).to_contain_text("No band")
     tab.button("Summary").click()
     tab.button("Show coefficients").click()
-    expect(tab.widget.locator("pre")).to_contain_text("p-values are too small", timeout=30_000)
+    expect(tab.widget.locator("pre")).to_contain_text("p-values are too small")

@@ -189,7 +189,7 @@ def tells_one_story(widget):
     assert f"<td>{fitted}</td><td>{text.fixed(result.fit.adjusted_r2)}</td><td>{validated}</td>" in (
         panels["models"]._body.value
     )
-    assert bool(len(panels["beta"].weight.band.x)) == result.fit.has_band
+    assert bool(len(panels["beta"].weight.band.x)) == (result.fit.has_band and widget.model.band)
 
 
 @pytest.mark.slow

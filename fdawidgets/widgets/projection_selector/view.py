@@ -114,6 +114,7 @@ class ProjectionSelector(ResponseView[ProjectionModel]):
                 _("Elimination in subset"),
                 _("The subset whose elimination is drawn."),
                 read=lambda model: model.subset or model.done,
+                write=lambda model, subset: model.update(subset=None if subset == model.done else subset),
                 bounds=lambda model: (1, model.done),
                 rare=True,
             ),
