@@ -2,7 +2,7 @@
 #
 #     Rscript tools/extract_datasets.R [LIBRARY...]
 #
-# It needs the data of MASS, pracma, caret, pls (Debian: r-cran-*) and fda (conda-forge: r-fda). No package is
+# It needs the data of MASS, pracma, caret, pls (Debian: r-cran-*) and fda, refund (conda-forge: r-*). No package is
 # loaded, so a LIBRARY may be a folder unpacked with `apt-get download` and `dpkg -x`.
 
 .libPaths(c(commandArgs(trailingOnly = TRUE), .libPaths()))
@@ -47,4 +47,10 @@ with(fetch("tecator", "caret"), {
 
 with(fetch("gasoline", "pls")$gasoline, store_curves(
   "gasoline", seq_along(octane), list(octane = octane), NIR, seq(900, 1700, by = 2)
+))
+
+# No response. A gap is an empty cell, since nine values in ten are gaps.
+with(fetch("cd4", "refund"), write.csv(
+  data.frame(name = seq_len(nrow(cd4)), cd4, check.names = FALSE), "fdawidgets/datasets/files/cd4.csv",
+  quote = FALSE, row.names = FALSE, na = ""
 ))

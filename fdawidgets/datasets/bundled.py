@@ -98,6 +98,20 @@ def gasoline() -> CurveData:
     )
 
 
+@cache
+@speaking("en")
+def cd4() -> CurveData:
+    """Return 1 to 11 CD4 counts for each of 366 men with HIV, in the Multicenter AIDS Cohort Study."""
+    table = np.genfromtxt(FILES / "cd4.csv", delimiter=",")[:, 1:]
+    return CurveData(
+        table[1:],
+        table[0],
+        grid_label=_("Months since seroconversion"),
+        value_label=_("CD4 cells per mm³"),
+        title=_("CD4 counts"),
+    )
+
+
 def _points(name: str) -> Floats:
     return np.loadtxt(FILES / f"{name}.csv", delimiter=",", skiprows=1, unpack=True)
 

@@ -94,3 +94,10 @@ def test_containers_hold_locked_copies_and_hash_by_identity():
 def test_examples_load_without_pandas():
     code = "import sys, fdawidgets.datasets as d; d.growth(); sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_cd4_is_sparse():
+    data = datasets.cd4()
+    assert (data.values.shape, data.domain, data.y) == ((366, 61), (-18, 42), None)
+    assert np.count_nonzero(~np.isnan(data.values)) == 1888
+    assert (np.nanmin(data.values), np.nanmax(data.values)) == (10, 3184)
