@@ -33,6 +33,10 @@ with(fetch("CanadianWeather", "fda")$CanadianWeather, store_curves(
   t(dailyAv[, , "Temperature.C"]), 1:365 - 0.5
 ))
 
+with(fetch("CanadianWeather", "fda")$CanadianWeather, store(
+  data.frame(name = place, region, latitude = coordinates[, "N.latitude"]), "canadian_stations"
+))
+
 with(fetch("growth", "fda")$growth, store_curves(
   "growth", c(colnames(hgtm), colnames(hgtf)), list(is_girl = rep(0:1, c(ncol(hgtm), ncol(hgtf)))),
   t(cbind(hgtm, hgtf)), age

@@ -3,7 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from fdawidgets.datasets.bundled import canadian_weather, cd4, gasoline, growth, mcycle, tecator, titanium
+from fdawidgets.datasets.bundled import (
+    canadian_stations,
+    canadian_weather,
+    cd4,
+    gasoline,
+    growth,
+    mcycle,
+    tecator,
+    titanium,
+)
 from fdawidgets.datasets.containers import CurveData, Origin, PointData
 from fdawidgets.datasets.limits import MAX_CURVE_VALUES, MAX_FILE_BYTES, MAX_POINTS, MAX_UNPACKED_BYTES
 from fdawidgets.datasets.notices import Notice
@@ -36,6 +45,7 @@ __all__ = [
     "Table",
     "as_curves",
     "as_points",
+    "canadian_stations",
     "canadian_weather",
     "cd4",
     "curve_choices",

@@ -3,6 +3,7 @@
 Labels and names are English whatever the language at loading, and are translated when they are drawn.
 """
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -50,6 +51,15 @@ def canadian_weather() -> CurveData:
         periodic=True,
         domain=(0, 365),
     )
+
+
+@cache
+def canadian_stations() -> CurveData:
+    """Return `canadian_weather()` with each station's "region" and "latitude" (°N) as covariates."""
+    regions, latitudes = np.loadtxt(
+        FILES / "canadian_stations.csv", str, delimiter=",", skiprows=1, usecols=(1, 2), unpack=True
+    )
+    return replace(canadian_weather(), covariates={"region": regions, "latitude": latitudes.astype(float)})
 
 
 @cache
