@@ -1,0 +1,109 @@
+"""Least squares with curves as the response, and bands from each curve's pull on the estimates."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fdawidgets.compute.functional.curves import Curves
+from fdawidgets.compute.functional.smoothed import SmoothedCurves
+from fdawidgets.compute.regression.groups import tested_places
+from fdawidgets.core.checks import Floats
+from fdawidgets.core.progress import tracked
+
+# A curve counts as showing this much of what lies in its holes, so that every effect is determined.
+_LEAST_SEEN = 0.02
+_HALVINGS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Influence:
+    """`weights` is the design's inverse; `unmixing` undoes what holes hide, and is None without holes."""
+
+    design: Floats
+    weights: Floats
+    residuals: Curves
+    unmixing: Floats | None
+
+    def margins(self, effect: int, functions: Floats, level: float) -> tuple[Floats, Floats]:
+        """Return how far the band reaches below and above an effect, where the basis has these values."""
+        pulls, basis = self._pulls(effect), self.residuals.basis
+        everywhere = _unit_columns(pulls @ basis(tested_places(basis)).T)
+        # The more the errors change along t, the more chances the band has to miss.
+        cosines = np.abs((everywhere[:, 1:] * everywhere[:, :-1]).sum(axis=0))
+        length = float(np.arccos(cosines[cosines > 0].clip(max=1)).sum())
+        here = pulls @ functions.T
+        errors = np.linalg.norm(here, axis=0)
+        critical = _critical(self._df(effect, everywhere), length, 1 - level)
+        # Skewed noise makes the estimate and its error fall short together, on the side of the long tail.
+        unit = _unit_columns(here)
+        normal = _critical(1e6, length, 1 - level)
+        lean = (unit * unit * unit).sum(axis=0) * (2 * normal**2 + 1) / 6
+        return errors * (critical + np.maximum(-lean, 0)), errors * (critical + np.maximum(lean, 0))
+
+    @property
+    def _room(self) -> Floats:
+        return 1 - np.vecdot(self.design, self.weights.T)
+
+    def _pulls(self, effect: int) -> Floats:
+        """Return each curve's share of an effect's error, (curves, functions), allowing for leverage."""
+        residuals = self.residuals.coefficients / np.sqrt(self._room)[:, None]
+        if self.unmixing is None:
+            return self.weights[effect][:, None] * residuals
+        parts = zip(self.weights, self.unmixing[effect].transpose(1, 2, 0), strict=True)
+        return np.sum([weights[:, None] * residuals @ unmix for weights, unmix in parts], axis=0)
+
+    def _df(self, effect: int, everywhere: Floats) -> float:
+        """Return Satterthwaite's degrees of freedom: the fewer of the design's, and of the spreads seen."""
+        planned, seen = self.weights[effect] ** 2, (everywhere**2).sum(axis=1)
+        return max(min(_satterthwaite(shares, self._room) for shares in (planned, seen)), 1.0)
+
+
+def least_squares(curves: Curves, design: Floats, weights: Floats) -> tuple[Floats, Influence]:
+    """Return the effects' coefficients, and what their bands need.
+
+    A curve borrows from all the others in its holes, which would shrink the effects there. So each is
+    compared with what its fitted mean would become, had that been smoothed with the same holes.
+    """
+    observed, size = curves.coefficients.copy(), curves.basis.size
+    if not isinstance(curves, SmoothedCurves) or not (missing := np.isnan(curves.values)).any():
+        effects = weights @ observed
+        return effects, Influence(design, weights, Curves(curves.basis, observed - design @ effects), None)
+    patterns, kinds = np.unique(missing, axis=0, return_inverse=True)
+    probes = np.vstack([np.zeros(size), np.eye(size)]) + (centre := observed.mean(axis=0))
+    values = probes @ curves.basis(curves.grid).T
+    views, mixing = [], np.zeros((len(weights), size, len(weights), size))
+    for kind, holes in enumerate(tracked(list(patterns))):
+        rows = kinds == kind
+        seen = curves.smooth_new(np.where(holes, np.nan, values)).coefficients if holes.any() else probes
+        views.append((1 - _LEAST_SEEN) * (seen[1:] - seen[0]) + _LEAST_SEEN * np.eye(size))
+        observed[rows] -= seen[0]
+        mixing += np.einsum("ab,ji->aibj", weights[:, rows] @ design[rows], views[-1])
+    unmixing = np.linalg.inv(mixing.reshape(len(weights) * size, -1)).reshape(mixing.shape).astype(float)
+    effects = np.tensordot(unmixing, weights @ observed)
+    for kind, view in enumerate(views):
+        observed[kinds == kind] -= design[kinds == kind] @ effects @ view
+    effects[0] += centre
+    return effects, Influence(design, weights, Curves(curves.basis, observed), unmixing)
+
+
+def _satterthwaite(shares: Floats, room: Floats) -> float:
+    return float(shares.sum() ** 2 / (shares**2 / room).sum()) if shares.any() else np.inf
+
+
+def _unit_columns(values: Floats) -> Floats:
+    norms = np.linalg.norm(values, axis=0)
+    return values / np.where(norms > 1e-12 * norms.max(), norms, np.inf)
+
+
+def _critical(df: float, length: float, alpha: float) -> float:
+    """Return the height that a t process of this length exceeds with chance alpha, by Rice's formula."""
+    from scipy.special import stdtr
+
+    low, high = 0.0, 1000.0
+    for _step in range(_HALVINGS):
+        middle = (low + high) / 2
+        chance = 2 * stdtr(df, -middle) + length / np.pi * (1 + middle**2 / df) ** (-df / 2)
+        low, high = (middle, high) if chance > alpha else (low, middle)
+    return high
