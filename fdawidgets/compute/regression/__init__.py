@@ -1,8 +1,10 @@
 """A number predicted from a curve, and its cross-validation."""
 
 from fdawidgets.compute.regression.best_point import PointRegression, fit_best_point
+from fdawidgets.compute.regression.effects import CurveEffects, fit_effects
 from fdawidgets.compute.regression.folds import assign_folds
 from fdawidgets.compute.regression.functions import FunctionRegression, fit_functions
+from fdawidgets.compute.regression.groups import GroupComparison, compare_groups
 from fdawidgets.compute.regression.model import Regression
 from fdawidgets.compute.regression.on_components import ComponentProblem as ComponentProblem
 from fdawidgets.compute.regression.on_components import ComponentRegression, fit_components, response_shares
@@ -30,8 +32,10 @@ __all__ = [
     "RULES",
     "ComponentRegression",
     "CrossValidation",
+    "CurveEffects",
     "EliminationPath",
     "FunctionRegression",
+    "GroupComparison",
     "PenalizedRegression",
     "PointRegression",
     "Pool",
@@ -39,12 +43,14 @@ __all__ = [
     "Regression",
     "RegressionPath",
     "assign_folds",
+    "compare_groups",
     "component_path",
     "cross_validate",
     "cross_validate_many",
     "eliminate",
     "fit_best_point",
     "fit_components",
+    "fit_effects",
     "fit_functions",
     "fit_penalized",
     "generate_folds",
