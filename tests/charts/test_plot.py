@@ -64,6 +64,8 @@ EXAMPLES = {
     "validation": lambda: compute.cross_validate(compute.fit_best_point, weather(), WEATHER.y, 5),
     "component path": lambda: compute.component_path(weather(), WEATHER.y),
     "penalized path": lambda: compute.penalized_path(weather(), WEATHER.y),
+    "groups": lambda: compute.compare_groups(weather(), WEATHER.y > 2.8),
+    "effects": lambda: compute.fit_effects(weather(), datasets.canadian_stations().covariates),
     "search": search,
     "final": lambda: search().final,
     "elimination": lambda: search().path(0),
