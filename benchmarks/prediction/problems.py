@@ -1,15 +1,12 @@
 """Real regression problems, their folds, and the errors of R's pfr and PLS on them."""
 
-import hashlib
-import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.rscript import run_r
+from benchmarks.rscript import cached_r
 from fdawidgets import datasets
 from fdawidgets.core.checks import Floats, Indices
 
@@ -49,7 +46,7 @@ class Problem(NamedTuple):
 
     def peer_errors(self) -> dict[str, float]:
         request = {"values": self.values, "grid": self.grid, "y": self.y, "splits": self.splits}
-        errors: dict[str, float] = _from_r("peers.R", request)
+        errors: dict[str, float] = cached_r(Path(__file__).with_name("peers.R"), request)
         return errors
 
 
@@ -60,7 +57,7 @@ def problems() -> Iterator[Problem]:
         ("Gasoline, octane", datasets.gasoline()),
     ):
         yield Problem(name, True, data.values, data.grid, np.asarray(data.y))
-    found = _from_r("problems.R", None)
+    found = cached_r(Path(__file__).with_name("problems.R"), None)
     for key, name, tuned in _FROM_R:
         yield Problem(name, tuned, *(np.array(found[key][part], float) for part in ("values", "grid", "y")))
     growth = datasets.growth()
@@ -68,15 +65,3 @@ def problems() -> Iterator[Problem]:
     yield Problem(
         "Growth to 12, final height", False, growth.values[:, young], growth.grid[young], growth.values[:, -1]
     )
-
-
-def _from_r(name: str, request: object) -> Any:
-    """Run a script here, or reuse its answer from the folder that $BENCHMARK_CACHE names."""
-    script, folder = Path(__file__).with_name(name), os.environ.get("BENCHMARK_CACHE")
-    if not folder:
-        return run_r(script, request)
-    question = script.read_text() + json.dumps(request, default=np.ndarray.tolist)
-    answer = Path(folder, f"{script.stem}-{hashlib.sha256(question.encode()).hexdigest()[:16]}.json")
-    if not answer.exists():
-        answer.write_text(json.dumps(run_r(script, request)))
-    return json.loads(answer.read_text())
