@@ -1,0 +1,1 @@
+"""The GroupExplorer: its view, its panels, and what can be taken away."""
