@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from fdawidgets.export.plotting import plot
     from fdawidgets.widgets.component_explorer.view import ComponentExplorer
     from fdawidgets.widgets.curve_smoother.view import CurveSmoother
+    from fdawidgets.widgets.group_explorer.view import GroupExplorer
     from fdawidgets.widgets.knot_stepper.view import KnotStepper
     from fdawidgets.widgets.projection_selector.view import ProjectionSelector
     from fdawidgets.widgets.regression_explorer.view import RegressionExplorer
@@ -19,6 +20,7 @@ __version__ = "0.2.0"
 __all__ = [
     "ComponentExplorer",
     "CurveSmoother",
+    "GroupExplorer",
     "InputError",
     "KnotStepper",
     "ProjectionSelector",
@@ -34,6 +36,7 @@ __all__ = [
 _HOMES = {
     "ComponentExplorer": "widgets.component_explorer.view",
     "CurveSmoother": "widgets.curve_smoother.view",
+    "GroupExplorer": "widgets.group_explorer.view",
     "KnotStepper": "widgets.knot_stepper.view",
     "ProjectionSelector": "widgets.projection_selector.view",
     "RegressionExplorer": "widgets.regression_explorer.view",
