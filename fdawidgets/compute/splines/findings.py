@@ -17,7 +17,7 @@ from fdawidgets.core.messages import Message, _, plural
 
 _SURE = 0.9
 # As shares of the curve's height.
-_EXACT, _VISIBLE = 1e-4, 0.01
+_EXACT, _VISIBLE, _JUMP_AMONG_CYCLES = 1e-4, 0.01, 0.1
 _OUTLIER_SCORE, _OUTLIER_TRUST = 4.0, 0.5
 _LEAST_SPREAD_RATIO, _LEAST_CORRELATION = 1.5, 0.1
 # A gap is this share of the range, and this many times as wide as the steps on either side of it.
@@ -133,7 +133,10 @@ def find(posterior: Posterior, points: Scatter, rows: Indices) -> Findings:
     least = _VISIBLE * height if exact else 0.0
     unequal = noise.unequal_chance > _SURE and ratio > _LEAST_SPREAD_RATIO and not exact
     strays[strays] = np.abs(readings.y[strays] - summary.mean(readings.u[strays])) > least
-    real = (summary.jump_shares > 0.5) & (np.abs(summary.jump_sizes) > least)
+    cycles = count_cycles(posterior)
+    # Among many cycles, a small step is only one of the curve's many turns.
+    smallest = _JUMP_AMONG_CYCLES * height if cycles else least
+    real = (summary.jump_shares > 0.5) & (np.abs(summary.jump_sizes) > smallest)
     jumps = [jump.middle for jump in compress(model.jumps, real)]
     gaps = _gaps(readings.distinct)
     layouts = layouts_for(readings.distinct)
@@ -149,7 +152,7 @@ def find(posterior: Posterior, points: Scatter, rows: Indices) -> Findings:
         outliers=frozen(np.sort(rows[readings.rows[strays]])),
         jumps=counted_from(frozen(points.low + span * np.sort(jumps)), points.start),
         gaps=counted_from(frozen(points.low + span * gaps), points.start),
-        cycles=count_cycles(posterior),
+        cycles=cycles,
         skewed_x=bool(skewed),
         clustered_x=bool(not skewed and (len(gaps) > 1 or (uneven and not len(gaps)))),
         few_points=readings.n < _FEW_POINTS,

@@ -71,6 +71,7 @@ def test_the_nile_jumps_after_1898():
 
 def test_carbon_dioxide_has_a_cycle_a_year(carbon):
     assert carbon.found.cycles in (43, 44)
+    assert not len(carbon.found.jumps)
     assert carbon.residuals.std() < 0.45
 
 
