@@ -1,6 +1,8 @@
 """A number predicted from a curve, and its cross-validation."""
 
 from fdawidgets.compute.regression.best_point import PointRegression, fit_best_point
+from fdawidgets.compute.regression.classes import Classifier, fit_classifier
+from fdawidgets.compute.regression.classes import ClassProblem as ClassProblem
 from fdawidgets.compute.regression.effects import CurveEffects, fit_effects
 from fdawidgets.compute.regression.folds import assign_folds
 from fdawidgets.compute.regression.functions import FunctionRegression, fit_functions
@@ -18,18 +20,20 @@ from fdawidgets.compute.regression.projections.search import (
     generate_projections,
     select_projections,
 )
+from fdawidgets.compute.regression.scores import ClassValidation, CrossValidation
+from fdawidgets.compute.regression.validation import FitMany as FitMany
+from fdawidgets.compute.regression.validation import Predictor as Predictor
 from fdawidgets.compute.regression.validation import (
-    CrossValidation,
     cross_validate,
     cross_validate_many,
     generate_folds,
     shuffled,
 )
-from fdawidgets.compute.regression.validation import FitMany as FitMany
-from fdawidgets.compute.regression.validation import Predictor as Predictor
 
 __all__ = [
     "RULES",
+    "ClassValidation",
+    "Classifier",
     "ComponentRegression",
     "CrossValidation",
     "CurveEffects",
@@ -49,6 +53,7 @@ __all__ = [
     "cross_validate_many",
     "eliminate",
     "fit_best_point",
+    "fit_classifier",
     "fit_components",
     "fit_effects",
     "fit_functions",

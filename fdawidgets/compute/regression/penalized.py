@@ -100,8 +100,6 @@ class PenalizedProblem:
     def _ridge(self) -> tuple[RidgeSolver, Floats]:
         """The solver, and the matrix that takes its coefficients to β's."""
         sample, basis, n = self.sample, self.basis, len(self.sample.y)
-        # The domain's length times the curves' standard deviation on [0, 1]: it frees λ of units.
-        unit = math.sqrt(basis.length * np.sum(sample.spreads**2) / (n - 1))
         reduced = sample.seen_in(basis)
         loadings = reduced.loadings @ basis.orthonormalizer @ basis.gram
         free, penalized = basis.ridge_form
@@ -115,7 +113,7 @@ class PenalizedProblem:
         columns = np.zeros((base + len(seen) + 1, base + seen.shape[1] + penalized.shape[1]))
         columns[:base, :base], columns[base:-1, base:] = (
             np.eye(base),
-            np.hstack([seen, loadings @ penalized / unit]),
+            np.hstack([seen, loadings @ penalized / sample.unit]),
         )
         response = np.concatenate([np.zeros(base), reduced.effects, [math.sqrt(reduced.outside)]])
         solver = RidgeSolver(
@@ -127,7 +125,7 @@ class PenalizedProblem:
                 "Use more curves, or a Fourier or indicator basis for β.",
                 count=n,
             )
-        return solver, np.column_stack([np.zeros((basis.size, base)), free, penalized / unit])
+        return solver, np.column_stack([np.zeros((basis.size, base)), free, penalized / sample.unit])
 
     @cached_property
     def gcv_curve(self) -> GcvCurve:

@@ -70,7 +70,8 @@ class Priors:
         self.removed = self.lams[..., None] * self.variances
         self.gains = (spreads * self.damping)[:, None] * self.variances
         # The expected R² has a Beta(1/2, 1/4) prior.
-        belief = 0.5 * np.log(signal) - 0.75 * np.log1p(signal) + (levelled > 0) * math.log(_LEVELLED_ODDS)
+        self.log_odds = (levelled[:, 0] > 0) * math.log(_LEVELLED_ODDS)
+        belief = 0.5 * np.log(signal) - 0.75 * np.log1p(signal) + self.log_odds[:, None]
         self.log_weights = belief + _TRUST / 2 * np.log(self.removed).sum(axis=2)
 
 

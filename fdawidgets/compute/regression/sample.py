@@ -88,6 +88,11 @@ class Sample:
         coding = Coding.of(covariates, len(response))
         return cls(curves, response, coding.numbers(covariates, len(response)), coding)
 
+    @property
+    def unit(self) -> float:
+        """The domain's length times the curves' standard deviation on [0, 1]: it frees λ of units."""
+        return math.sqrt(self.curves.basis.length * np.sum(self.spreads**2) / (len(self.y) - 1))
+
     def seen_by(self, functions: Curves) -> Seen:
         """Return the regression on functions of unit norm, less the dimensions that are rounding."""
         u, s, vt = np.linalg.svd(self.design @ self.axes.inner(functions), full_matrices=False)

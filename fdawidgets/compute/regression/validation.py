@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from fdawidgets.compute.functional.curves import Curves, as_response
 from fdawidgets.compute.regression.covariates import as_covariates, covariate_rows
 from fdawidgets.compute.regression.folds import Folds, Split, as_data, split
-from fdawidgets.compute.regression.linear import centre
+from fdawidgets.compute.regression.labels import numbered_labels
+from fdawidgets.compute.regression.scores import ClassValidation, CrossValidation
 from fdawidgets.core.checks import Floats, Indices, Seed, as_seed, as_vector, frozen
-from fdawidgets.core.frames import table
 from fdawidgets.core.messages import InputError
 from fdawidgets.core.progress import tracked, watch_progress
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    pass
 
 T = TypeVar("T")
 
@@ -32,50 +32,15 @@ class Predictor(Protocol):
 FitMany = Callable[..., Mapping[str, Predictor]]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class CrossValidation:
-    """Each curve's or point's prediction by a model that never saw it, after `done` of `total` folds.
-
-    `folds` holds each one's fold, or -1 where a splitter never holds it out.
-    """
-
-    y: Floats
-    folds: Indices
-    done: int
-    _filled: Floats  # later folds go on filling it
-    names: tuple[Hashable, ...] = ()
-
-    def __repr__(self) -> str:
-        return f"CrossValidation({self.done} of {self.total} folds, R²={self.r2:.4f})"
-
-    @property
-    def total(self) -> int:
-        return int(self.folds.max()) + 1
-
-    @property
-    def predictions(self) -> Floats:
-        """NaN in the folds still to come, which the scores leave out."""
-        return frozen(np.where(self.folds < self.done, self._filled, np.nan))
-
-    @property
-    def mse(self) -> float:
-        """The mean squared held-out error."""
-        return float(np.mean((self.y - self._filled)[(self.folds >= 0) & (self.folds < self.done)] ** 2))
-
-    @property
-    def r2(self) -> float:
-        """1 - `mse` over the variance of y; below 0 is worse than y's own mean."""
-        variance = float(np.mean(centre(self.y) ** 2))
-        return 1 - self.mse / variance if variance else 0.0
-
-    def to_frame(self) -> DataFrame:
-        frame = table({"observed": self.y, "predicted": self.predictions, "fold": self.folds})
-        return frame.set_axis(list(self.names)) if self.names else frame
-
-
-def shuffled(y: ArrayLike, seed: Seed = 0) -> Floats:
+def shuffled(y: ArrayLike, seed: Seed = 0) -> NDArray[Any]:
     """Return y in random order: a response with the same values that no curve can predict."""
-    return frozen(np.random.default_rng(as_seed(seed)).permutation(as_vector(y, "y")))
+    return frozen(np.random.default_rng(as_seed(seed)).permutation(_numbers_or_labels(y)))
+
+
+def _numbers_or_labels(y: ArrayLike) -> NDArray[Any]:
+    array = np.asarray(y)
+    is_text = array.dtype.kind in "OU" and array.size and isinstance(array.flat[0], str)
+    return array.ravel() if is_text else as_vector(y, "y")
 
 
 def cross_validate(
@@ -95,6 +60,7 @@ def cross_validate(
     ----------
     fit : callable
         `fit(curves, y)` is called anew for each fold, and returns something with `.predict(curves)`.
+        If that has `.predict_proba` too, y holds labels and the result is a `ClassValidation`.
     curves : Curves, or the x of points
     y : (curves,)
     folds : int, (curves,) or splitter
@@ -149,28 +115,42 @@ def generate_folds(
     blocks: bool = False,
 ) -> Iterator[dict[str, CrossValidation]]:
     """Yield the results of `cross_validate_many` so far, after each fold."""
-    data, response = as_data(
-        curves, as_response(y, curves) if isinstance(curves, Curves) else as_vector(y, "y")
-    )
+    given = as_response(y, curves) if y is None and isinstance(curves, Curves) else _numbers_or_labels(y)
+    labels = cache(lambda: numbered_labels(given, len(given)))
+    numbers = given if given.dtype == float else labels()[1]
+    data, response = as_data(curves, as_response(numbers, curves) if isinstance(curves, Curves) else numbers)
     scalars = None if covariates is None else as_covariates(covariates, len(response))
     plan = split(data, response, folds, seed, groups, blocks)
     filled: dict[str, Floats] = {}
     names = data.names if isinstance(data, Curves) else ()
 
     def predict(train: Indices, test: Indices) -> None:
-        models, new = fit(data[train], response[train], **covariate_rows(scalars, train)), data[test]
+        models, new = fit(data[train], given[train], **covariate_rows(scalars, train)), data[test]
+        model: Any
         for name, model in models.items():
+            classes = labels()[0] if hasattr(model, "predict_proba") else None
             if name not in filled:
-                filled[name] = np.full(len(response), np.nan)
-            filled[name][test] = np.ravel(model.predict(new, **covariate_rows(scalars, test)))
+                filled[name] = np.full(
+                    len(response) if classes is None else (len(response), len(classes)), np.nan
+                )
+            if classes is None:
+                filled[name][test] = np.ravel(model.predict(new, **covariate_rows(scalars, test)))
+            else:
+                # A class that this fold's fit never saw has probability 0.
+                known = np.unique(given[train])[:, None] == classes
+                filled[name][test] = model.predict_proba(new, **covariate_rows(scalars, test)) @ known
+
+    def result(values: Floats, done: int) -> CrossValidation:
+        if values.ndim == 1:
+            return CrossValidation(response, plan.folds, done, values, names)
+        return ClassValidation(
+            labels()[1].astype(float), plan.folds, done, values, names, classes=labels()[0]
+        )
 
     for done, _nothing in enumerate(
         each_fold(predict, plan, of_points=not isinstance(data, Curves)), start=1
     ):
-        yield {
-            name: CrossValidation(response, plan.folds, done, values, names)
-            for name, values in filled.items()
-        }
+        yield {name: result(values, done) for name, values in filled.items()}
 
 
 def each_fold(work: Callable[[Indices, Indices], T], plan: Split, *, of_points: bool = False) -> Iterator[T]:
