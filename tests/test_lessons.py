@@ -14,6 +14,7 @@ import refresh_lessons
 from notebook_text import LINK, TAG, is_compared, read, sources
 
 from fdawidgets.core.messages import LANGUAGES
+from fdawidgets.course import exercises
 from fdawidgets.course.lessons import copy_lessons, course_files, lesson_folder, notebooks
 
 each_lesson = pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
@@ -106,6 +107,25 @@ def test_is_stored_as_the_refresh_tool_leaves_it(path):
     assert notebook == tidied, "run tools/refresh_lessons.py"
     assert "import fdawidgets as fw" in sources(notebook, "code")[0]
     assert not path.name[0].isdigit() or any(map(is_compared, notebook.cells))
+
+
+@each_lesson
+def test_a_preview_has_every_picture_and_question_but_no_answer(path):
+    shown = 0
+    for cell in (cell for cell in read(path).cells if cell.cell_type == "code"):
+        last = ast.unparse(ast.parse(cell.source).body[-1])
+        data = {kind: value for output in cell.outputs for kind, value in output.get("data", {}).items()}
+        if re.match(r"fw\.[A-Z]", last):
+            assert data.keys() & {"image/png", "text/html"}, last
+        elif key := re.match(r"course\.exercise\('([\d.]+)'", last):
+            words = " ".join(output.get("data", {}).get("text/markdown", "") for output in cell.outputs)
+            exercise = exercises.find(key[1])
+            assert key[1] in words
+            assert exercise.question[:30] in words
+            assert exercise.solution not in words
+        shown += bool(data)
+    assert shown > 2
+    assert "widget-view" not in path.read_text(encoding="utf-8")
 
 
 @each_lesson

@@ -10,6 +10,7 @@ from packaging.requirements import Requirement
 
 from fdawidgets.core.messages import LANGUAGES
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parent.parent
 LITTER = [
     "lessons/.ipynb_checkpoints/00-checkpoint.ipynb",
@@ -23,7 +24,7 @@ LITTER = [
 def wheel(tmp_path_factory):
     """The wheel of a checkout that has been worked in, unpacked."""
     checkout, unpacked = tmp_path_factory.mktemp("checkout"), tmp_path_factory.mktemp("wheel")
-    for folder in ("fdawidgets", "lessons", "licenses"):
+    for folder in ("fdawidgets", "lessons", "licenses", "docs"):
         shutil.copytree(ROOT / folder, checkout / folder)
     for file in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", "gallery.ipynb"):
         shutil.copy(ROOT / file, checkout)
@@ -31,7 +32,9 @@ def wheel(tmp_path_factory):
         (checkout / file).parent.mkdir(exist_ok=True)
         (checkout / file).touch()
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=checkout, check=True)
-    with zipfile.ZipFile(next(checkout.glob("dist/*.whl"))) as archive:
+    (built,) = checkout.glob("dist/*.whl")
+    assert built.stat().st_size < 5_000_000
+    with zipfile.ZipFile(built) as archive:
         archive.extractall(unpacked)
     return unpacked
 
@@ -59,7 +62,7 @@ def test_the_wheel_declares_and_ships_the_terms_of_its_data(wheel):
 
 def test_the_wheel_carries_nothing_else(wheel):
     assert {path.name.partition("-")[0] for path in wheel.iterdir()} == {"fdawidgets"}
-    kinds = {".py", ".typed", ".css", ".po", ".ipynb", ".csv", ".gz", ".md", ".txt"}
+    kinds = {".py", ".typed", ".css", ".po", ".ipynb", ".csv", ".gz", ".md", ".txt", ".html", ".png", ".gif"}
     files = [PurePosixPath(path.relative_to(wheel)) for path in (wheel / "fdawidgets").rglob("*.*")]
     assert [file for file in files if file.suffix not in kinds or "checkpoint" in file.name] == []
 

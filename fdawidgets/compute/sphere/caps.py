@@ -8,7 +8,6 @@ import math
 from numbers import Real
 
 import numpy as np
-import scipy  # loads `special` on first use
 from numpy.typing import ArrayLike
 
 from fdawidgets.core.checks import Floats, Seed, as_count, as_floats, as_seed, check_choice
@@ -19,6 +18,8 @@ SOURCES = ("normal", "cube")
 
 def cap_fraction(dimension: int, angle: float, *, both: bool = False) -> float:
     """Return δ, the share of the sphere within `angle` of one direction."""
+    import scipy.special
+
     shape = (as_count(dimension, "dimension", 2) - 1) / 2
     _check_angle(angle)
     sine, cosine = math.sin(angle) ** 2, math.cos(angle) ** 2
@@ -83,6 +84,8 @@ def sample_sphere(n: int, dimension: int, seed: Seed = 0, *, source: str = "norm
 
 def angle_density(dimension: int, angles: ArrayLike, *, both: bool = False) -> Floats:
     """Return the density, per radian, of the angle between a uniform direction and the target."""
+    import scipy.special
+
     dimension = as_count(dimension, "dimension", 2)
     angles = as_floats(angles, "angles")
     density = np.abs(np.sin(angles)) ** (dimension - 2) / scipy.special.beta((dimension - 1) / 2, 0.5)
@@ -91,6 +94,8 @@ def angle_density(dimension: int, angles: ArrayLike, *, both: bool = False) -> F
 
 
 def _log_miss(fraction: float, n: float | Floats) -> Floats:
+    import scipy.special
+
     # xlog1py keeps the digits of a tiny cap, which 1 - fraction would round away.
     return scipy.special.xlog1py(n, -fraction)
 

@@ -158,7 +158,6 @@ def test_the_first_widget_opens_without_the_large_packages(student):
     expect(student.page.locator(".jp-Dialog")).to_have_count(0)
 
 
-@pytest.mark.xfail(strict=True, reason="compute/sphere/caps.py imports SciPy as it loads")
 def test_the_first_widget_opens_without_scipy(student):
     assert "scipy" not in student.first_downloads
 
