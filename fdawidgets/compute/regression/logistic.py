@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -53,7 +53,7 @@ class Logistic:
         whole = np.kron(np.diag(np.maximum(precision, least)), self._each)
 
         def solve(curvature: Floats, working: Floats) -> tuple[Floats, float, Floats]:
-            solved = np.linalg.solve(curvature + whole, np.column_stack([working, curvature]))
+            solved: Any = np.linalg.solve(curvature + whole, np.column_stack([working, curvature]))
             return solved[:, 0], float(np.trace(solved[:, 1:])), whole @ solved[:, 0]
 
         return self._iterate(solve, 1e-14)
