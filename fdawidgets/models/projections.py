@@ -46,7 +46,17 @@ MOST_TERMS = 10
 _FEWEST_LEADERS = 10
 _GROWTH_A_TICK = 1.08
 _POOL = ("pool_basis", "pool_basis_size", "terms", "combinations", "per_combination")
-_DATA = ("dataset", "own_data", "basis", "size", "smoothing", "shuffle", "shuffle_seed", "covariates")
+_DATA = (
+    "dataset",
+    "own_data",
+    "basis",
+    "size",
+    "period",
+    "smoothing",
+    "shuffle",
+    "shuffle_seed",
+    "covariates",
+)
 _SEARCH = (*_DATA, *_POOL, "subsets", "subset_size", "seed")
 
 
@@ -256,9 +266,11 @@ class ProjectionModel(Model[ProjectionResult]):
         )
 
     def compute(self) -> ProjectionResult:
+        self.response.require_amounts()
         search, fit, history = self.search, self.fit, self.milestone_validation
         # Play would outrun any cross-validation but that of the milestones.
-        between = None if self.player.playing else self.exact_validation
+        outrun = self.player.playing and self._change and self._change.live
+        between = None if outrun else self.exact_validation
         job = history if self.done in milestones(self.subsets) else between
         candidates: dict[str, Candidate[Regression]] = {
             name: Candidate(partial(getattr, search, name), job, after(name, self.done))

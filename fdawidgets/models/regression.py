@@ -197,6 +197,7 @@ class RegressionModel(Model[RegressionResult]):
         }
 
     def compute(self) -> RegressionResult:
+        self.response.require_amounts()
         candidates: dict[str, Candidate[Regression]] = {}
         for method in METHODS if self.compare else [self.method]:
             candidates |= self._candidates(method)

@@ -258,6 +258,13 @@ class TestAwkwardData:
         exec(widget.code(), names)
         assert names["fit"].fitted == pytest.approx(widget.model.result.fit.fitted)
 
+    def test_least_squares_on_classes_is_named_or_refused(self, kind):
+        options = {"method": "components"} if kind is fw.RegressionExplorer else QUICK
+        widget = kind(dataset="growth", **options)
+        assert "not a probability" in repr(widget)
+        widget = kind(values=datasets.growth().values, y=list("abc") * 31, **options)
+        assert "3 classes" in widget.model.problem
+
     def test_curves_without_a_response_are_explained(self, kind):
         widget = kind(values=datasets.growth().values)
         for fold in widget.folds.buttons:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 import traitlets
 
 from fdawidgets import compute, datasets
@@ -39,6 +40,24 @@ class Response(Part):
         if data.y is None:
             raise InputError("These curves have no response. Give y=, or choose its column under Your data.")
         return compute.shuffled(data.y, shuffle_seed) if shuffle else data.y
+
+    @stage
+    @staticmethod
+    def classes(data: datasets.CurveData) -> tuple[str, ...]:
+        """The labels of a response of text or of two values, in the order of their codes; otherwise none."""
+        if data.classes or data.y is None:
+            return data.classes
+        ends = data.y.min(), data.y.max()
+        return tuple(f"{end:g}" for end in ends) if ends[0] < ends[1] and np.isin(data.y, ends).all() else ()
+
+    def require_amounts(self) -> None:
+        """Refuse least squares on the codes of more than two classes, whose order means nothing."""
+        if len(self.classes) > 2:
+            raise InputError(
+                "The response names {count} classes, which have no order, so least squares does not apply. "
+                "Choose a response that is a number, or that has two classes.",
+                count=len(self.classes),
+            )
 
     @stage
     @staticmethod

@@ -71,7 +71,7 @@ class FunctionChart(Chart):
         """Set the horizontal axis, and return points that suit both the curves and the model on show."""
         data, fit = self.model.data, self.model.result.fit
         self.x.name(data.grid_label, data.grid)
-        self.x.cover(data.domain, pad=0.01)
+        self.x.cover(fit.curves.domain, pad=0.01)
         return np.union1d(plot_points(fit.curves.basis), plot_points(fit.slope.basis))
 
     def cover_around_zero(self, *values: ArrayLike) -> None:

@@ -27,6 +27,8 @@ class ResponseView(CurvesView[M]):
     def _remarks(self, result: Scored[Any]) -> list[str]:
         """Return the sentences that end either readout."""
         settings, remarks = self.model.settings, list[str]()
+        if isinstance(result, Comparison) and self.model.classes:  # type: ignore[attr-defined]
+            remarks.append(_("y has two classes, fitted here as numbers: a prediction is not a probability."))
         if settings["covariates"]:
             remarks.append(_("Every model also uses {names}.", names=", ".join(settings["covariates"])))
         if settings["shuffle"]:
@@ -100,7 +102,7 @@ def component_controls(*, rare: bool, visible: Callable[[Any], bool] = has_resul
             "component_rule",
             _("Number chosen by"),
             _("By default it comes nearest to an average of many fits. GCV can overfit with few curves."),
-            options={None: _("the average of many fits"), "gcv": "GCV", "given": _("hand")},
+            options={None: _("the safe default"), "gcv": _("GCV"), "given": _("hand")},
             read=lambda model: "given" if isinstance(model.n_components, int) else model.n_components,
             write=lambda model, rule: model.update(n_components=count(model) if rule == "given" else rule),
             rare=True,

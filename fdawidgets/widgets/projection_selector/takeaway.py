@@ -47,7 +47,7 @@ def code_lines(model: ProjectionModel) -> list[str]:
     options["basis"] = "basis"
     if model.pool_basis != "same":
         options["basis"] = (
-            f"compute.{type(model.pool_functions).__name__}({model.pool_basis_size}, data.domain)"
+            f"compute.{type(model.pool_functions).__name__}({model.pool_basis_size}, basis.domain)"
         )
     arguments = ", ".join(f"{name}={value}" for name, value in options.items())
     more = covariate_keyword(model)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from fdawidgets.charts.curves import PickedCurve
 from fdawidgets.charts.searches import floored
 from fdawidgets.compute import Regression
 from fdawidgets.core.checks import Floats
@@ -160,13 +161,11 @@ class ProductChart(FunctionChart):
 class MarkedCurvesChart(CurvesChart):
     def __init__(self, model: RegressionModel) -> None:
         super().__init__(model)
-        self.marked = self.line("chosen", width=3)
+        self.marked = PickedCurve(self, "chosen", None, width=3)
 
     def _draw_over(self, t: Floats) -> Floats:
-        (values,) = self.model.curves[self.model.curve](t)
-        self.marked.set(t, values)
-        self.marked.label = self.model.curve_name
-        return values
+        self.marked.line.label = self.model.curve_name
+        return self.marked.draw(self.model.curves[self.model.curve], t)
 
 
 class MarkedFitChart(FitChart):

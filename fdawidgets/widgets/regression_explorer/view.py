@@ -21,7 +21,7 @@ from fdawidgets.widgets.kit.response_view import (
     shuffle_control,
     validated_text,
 )
-from fdawidgets.widgets.kit.smoothing import lam_controls
+from fdawidgets.widgets.kit.smoothing import lam_controls, lam_rule_control
 from fdawidgets.widgets.kit.status import Readout
 from fdawidgets.widgets.regression_explorer import takeaway
 from fdawidgets.widgets.regression_explorer.panels import (
@@ -78,23 +78,7 @@ class RegressionExplorer(ResponseView[RegressionModel]):
                 },
             ),
             *lam_controls(using("penalized")),
-            Choice(
-                "lam_rule",
-                _("λ chosen by"),
-                _("The average over λ is the safest. GCV and REML each pick one λ, and GCV can overfit."),
-                options={
-                    "average": _("the average of many fits"),
-                    "gcv": "GCV",
-                    "reml": "REML",
-                    "given": _("hand"),
-                },
-                read=lambda model: model.result.chosen_by,
-                write=lambda model, rule: model.update(
-                    lam={"average": None, "given": model.result.lam}.get(rule, rule)
-                ),
-                visible=using("penalized"),
-                rare=True,
-            ),
+            lam_rule_control(("gcv", "reml"), visible=using("penalized"), rare=True),
             *component_controls(rare=False, visible=using("components")),
             Number("seed", _("Seed"), _("Another seed draws other functions."), visible=using("projections")),
             Switch(
