@@ -1,6 +1,7 @@
 """Step, reset and play, for models that show a method at work."""
 
-from typing import Protocol, cast
+from collections.abc import Callable
+from typing import Any, Protocol, cast
 
 import traitlets
 
@@ -22,8 +23,10 @@ class Run(Protocol):
 class Player(Part):
     playing = traitlets.Bool(read_only=True)
 
-    def __init__(self, seconds_a_step: float = 0.12) -> None:
+    def __init__(self, seconds_a_step: float = 0.12, *, replay: Callable[[Any], None] | None = None) -> None:
+        """`replay(model)` goes back for Play at the end, where a reset would clear the user's work."""
         super().__init__()
+        self._replay = replay or (lambda model: model.rewind())
         self.seconds_a_step = seconds_a_step
 
     @action
@@ -43,7 +46,7 @@ class Player(Part):
         """Step on until `pause` or the end; from the end, start again."""
         if self.model.result is not None:
             if not self._can_step:
-                self.reset()
+                self._replay(self.model)
             self.model.set_trait("playing", True)
 
     @action
