@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -12,26 +11,37 @@ import numpy as np
 import traitlets
 
 from fdawidgets import compute, datasets
-from fdawidgets.core.checks import Floats, as_count, as_vector, check_choice
+from fdawidgets.compute.splines.averaging import generate_curve
+from fdawidgets.compute.splines.criteria import KNOT_CRITERIA
+from fdawidgets.compute.splines.guard import safe_on_its_knots
+from fdawidgets.compute.splines.scatter import Scatter
+from fdawidgets.core.checks import as_count, as_vector, check_choice
+from fdawidgets.core.dates import places_from, start_of
 from fdawidgets.core.messages import InputError
 from fdawidgets.models.base import Model
 from fdawidgets.models.change import Change
+from fdawidgets.models.knot_ranking import HOLDOUTS, Ranking, rank
 from fdawidgets.models.knot_run import MOST_STEPS, KnotResult, Run
 from fdawidgets.models.parts.part import action
 from fdawidgets.models.parts.player import Player
 from fdawidgets.models.parts.simulation import POINT_EXAMPLES, SAMPLE, Simulation
-from fdawidgets.models.parts.source import REFERS_TO_DATA, SUITS_DATA, Source
+from fdawidgets.models.parts.source import OWN, REFERS_TO_DATA, SUITS_DATA, Source
 from fdawidgets.models.stages import Job, stage
 
 MOST_EVEN_KNOTS = 100
-_OPENING_STEPS = 5
-# From this many knots, one adaptive step takes too long to go with a drag.
-_MANY_KNOTS = 8
+FIRST_STEPS = 5
+# From so many knots, one step takes too long to go with a drag.
+_MANY_KNOTS = {"greedy": 60, "adaptive": 8}
+_QUICK_SECONDS, _PLAY_SECONDS = 0.05, 0.2
+_SAFE = {"method": "adaptive", "averaged": True, "band": True, "fixed_rule": False}
 
 
 def _usual(model: Any) -> dict[str, Any]:
-    """Positions mean nothing on other data, whereas a count or a rule carries over."""
-    return {} if isinstance(model.knots, str | Integral) else {"knots": ()}
+    if model.dataset != OWN:
+        # Positions mean nothing on other data, whereas a count or a rule carries over.
+        return {} if isinstance(model.knots, str | Integral) else {"knots": ()}
+    opens_on_given_knots = model.result is None and (np.size(model.knots) or model.by_hand is not None)
+    return _SAFE if opens_on_given_knots else _SAFE | {"knots": (), "steps": MOST_STEPS}
 
 
 class KnotModel(Model[KnotResult]):
@@ -45,26 +55,31 @@ class KnotModel(Model[KnotResult]):
         keeps=("knots", "by_hand", "steps", "selected"),
     )
     simulation = Simulation()
-    player = Player(seconds_a_step=0.25)
+    player = Player(seconds_a_step=0.25, replay=lambda model: model.update(steps=0, selected=1))
 
     method = traitlets.Enum(compute.KNOT_METHODS, "greedy")
+    criterion = traitlets.Enum(KNOT_CRITERIA, "correlation", help="What the greedy search ranks by.")
     degree = traitlets.Int(3, min=1, max=3)
     knots: Any = traitlets.Any((), help="The start: positions, a number to spread evenly, or 'fixed'.")
     by_hand: Any = traitlets.Any(None, help="The positions that edits left, in place of `knots`.").tag(
         **REFERS_TO_DATA
     )
-    steps = traitlets.Int(
-        _OPENING_STEPS, min=0, max=MOST_STEPS, help="A run that ends sooner stays at its end."
-    )
+    steps = traitlets.Int(FIRST_STEPS, min=0, max=MOST_STEPS, help="A run that ends sooner stays at its end.")
     selected = traitlets.Int(1, min=1, help="The knot to move or remove, counted from the left.").tag(
         passing=True
     )
-    lam = traitlets.Float(None, allow_none=True, min=0, help="None for GCV's choice.").tag(**SUITS_DATA)
+    lam: Any = traitlets.Union(
+        [traitlets.Float(min=0), traitlets.Enum(["gcv"])],
+        default_value=None,
+        allow_none=True,
+        help="None for the default, which in a published recipe is GCV's choice.",
+    ).tag(**SUITS_DATA)
     fixed_rule = traitlets.Bool(True, help="Show the fixed rule's fit.")
     truth = traitlets.Bool(True, help="Show what the true curve tells, where it is known.")
     band = traitlets.Bool(False, help="Show the pointwise band.")
     zoom = traitlets.Bool(False, help="Show only the valley of the GCV curve.")
-    averaged = traitlets.Bool(False, help="Average over plausible knots too.")
+    averaged = traitlets.Bool(False, help="Show the recommended curve too.")
+    holdout = traitlets.Enum(HOLDOUTS, "auto", help="Which points the ranking hides together.")
     look_ahead = traitlets.Int(MOST_STEPS, min=0, max=MOST_STEPS, help="The step up to which `path` runs on.")
 
     @property
@@ -74,7 +89,7 @@ class KnotModel(Model[KnotResult]):
     @property
     def places(self) -> list[float]:
         """The knots that can be edited. Like the method's last step, an edit drops the search's repeats."""
-        return (np.unique(self.fit.knots) if self.steps else self.fit.knots).tolist()
+        return np.unique(self.fit.knots).tolist()
 
     @property
     def grain(self) -> float:
@@ -86,6 +101,21 @@ class KnotModel(Model[KnotResult]):
     def searched(self) -> bool:
         """Whether the knots were chosen with the data in view."""
         return self.steps > 0 or self.by_hand is not None
+
+    @property
+    def on_fixed_rule(self) -> bool:
+        return isinstance(self.knots, str) and not self.searched
+
+    @property
+    def compares_with_fixed_rule(self) -> bool:
+        """Whether the fixed rule's fit is asked for, and is not itself the fit on show."""
+        return self.fixed_rule and not (self.on_fixed_rule and not isinstance(self.lam, float))
+
+    @property
+    def guarded(self) -> bool:
+        """Whether λ is `fit_spline`'s default. A published recipe, or a method's answer, stays as it is."""
+        published = self.on_fixed_rule or (self.method == "greedy" and self.reached > 0)
+        return self.lam is None and not (published or self.finished)
 
     def start_from(self, knots: Any) -> None:
         """Begin another run, from these `knots`."""
@@ -105,18 +135,17 @@ class KnotModel(Model[KnotResult]):
             edges = np.array([points.low, *self.places, points.high])
             widest = np.diff(edges).argmax()
             position = self.snap((edges[widest] + edges[widest + 1]) / 2)
-        self._edit([*self.places, position], position)
+        self._edit(self.places, position)
 
     def move_knot(self, position: float) -> None:
         """Move the selected knot. One `back` undoes all its moves since it was selected."""
         with self.changing(gesture="move"):
-            self._edit([*self._other_places(), position], position)
+            self._edit(self._other_places(), position)
 
     @action
     def remove_knot(self) -> None:
         """Remove the selected knot."""
-        others = self._other_places()
-        self._edit(others)
+        self._edit(self._other_places())
 
     @action
     def go_to_stop(self) -> None:
@@ -152,11 +181,23 @@ class KnotModel(Model[KnotResult]):
             raise InputError("There is no knot yet. Add one, or take a step.")
         return places[: self.selected - 1] + places[self.selected :]
 
-    def _edit(self, places: Iterable[float], chosen: float | None = None) -> None:
+    def _edit(self, others: list[float], position: float | None = None) -> None:
         self.player.pause()
-        self.update(by_hand=_positions(places), steps=0)
-        if chosen is not None:
-            self.selected = self.by_hand.index(chosen) + 1
+        if position is None:
+            self.update(by_hand=others, steps=0)
+            return
+        (place,), points = self._positions([position]), self.search.points
+        # On top of another knot it would be lost, so it stands just beside it.
+        nudge = math.copysign(self.grain / 10, (points.low + points.high) / 2 - place)
+        while place in others:
+            place = self.snap(place + nudge)
+        self.update(by_hand=[*others, place], steps=0, selected=sum(other < place for other in others) + 1)
+
+    def _positions(self, values: Any) -> tuple[float, ...]:
+        """Return sorted numbers, for numbers or dates."""
+        if np.asarray(values).dtype.kind not in "fiu":
+            values = places_from(values, "knots", start_of(self.source.data.x))
+        return tuple(sorted(as_vector(values, "knots").tolist()))
 
     def settle(self, change: Change) -> None:
         if isinstance(self.knots, str):
@@ -164,9 +205,9 @@ class KnotModel(Model[KnotResult]):
         elif isinstance(self.knots, Integral):
             self.knots = as_count(self.knots, "knots", 0, MOST_EVEN_KNOTS)
         else:
-            self.knots = _positions(self.knots)
+            self.knots = self._positions(self.knots)
         if self.by_hand is not None:
-            self.by_hand = _positions(self.by_hand)
+            self.by_hand = self._positions(self.by_hand)
         if change.asks("knots"):
             change.reset("by_hand")
         if change.asks("knots", "by_hand"):
@@ -180,29 +221,19 @@ class KnotModel(Model[KnotResult]):
 
     @stage
     @staticmethod
-    def search(data: datasets.PointData, method: str, degree: int) -> compute.KnotSearch:
-        return compute.KnotSearch(data.x, data.y, method, degree)
+    def search(data: datasets.PointData, method: str, degree: int, criterion: str) -> compute.KnotSearch:
+        options = {"criterion": criterion} if method == "greedy" else {}
+        return compute.KnotSearch(data.x, data.y, method, degree, **options)
 
     @stage
     @staticmethod
     def fixed(search: compute.KnotSearch) -> compute.SplineFit:
-        return search.fit(compute.fixed_knots(search.points.x))
+        return search.fit("fixed", lam="gcv")
 
     @stage
     @staticmethod
-    def run(
-        data: datasets.PointData,
-        search: compute.KnotSearch,
-        fixed: compute.SplineFit,
-        knots: Any,
-        by_hand: Any,
-    ) -> Run:
-        start = knots if by_hand is None else by_hand
-        if start == "fixed":
-            start = fixed.knots
-        elif isinstance(start, int):
-            start = np.linspace(search.points.low, search.points.high, start + 2)[1:-1]
-        return Run(search, start, data.truth)
+    def run(data: datasets.PointData, search: compute.KnotSearch, knots: Any, by_hand: Any) -> Run:
+        return Run(search, knots if by_hand is None else by_hand, data.truth)
 
     @stage
     @staticmethod
@@ -217,8 +248,9 @@ class KnotModel(Model[KnotResult]):
 
     @stage
     @staticmethod
-    def fit(run: Run, reached: int, finished: bool) -> compute.SplineFit:
-        return run.answer() if finished else run.path[reached].fit
+    def fit(run: Run, reached: int, finished: bool, guarded: bool) -> compute.SplineFit:
+        fit = run.answer if finished else run.path[reached].fit
+        return safe_on_its_knots(fit) if guarded else fit
 
     @stage
     @staticmethod
@@ -227,40 +259,55 @@ class KnotModel(Model[KnotResult]):
 
     @stage
     @staticmethod
-    def averaging(search: compute.KnotSearch, seed: int) -> Job[compute.AveragedSpline]:
-        return Job(partial(search.averaging, seed=seed))
+    def recommending(data: datasets.PointData, seed: int) -> Job[compute.AveragedSpline]:
+        return Job(lambda: generate_curve(Scatter(data.x, data.y), seed=seed))
 
     @stage
     @staticmethod
-    def looking_ahead(run: Run, look_ahead: int) -> Job[bool]:
+    def validating(
+        data: datasets.PointData,
+        recommending: Job[compute.AveragedSpline],
+        degree: int,
+        criterion: str,
+        holdout: str,
+        seed: int,
+    ) -> Job[Ranking]:
+        return Job(partial(rank, data, recommending, degree, criterion, holdout, seed))
+
+    @stage
+    @staticmethod
+    def first_step(run: Run) -> Job[int]:
+        is_quick = len(run.path[0].knots) < _MANY_KNOTS[run.search.method]
+        return Job(partial(run.reaching, 1), patience=_QUICK_SECONDS * is_quick)
+
+    @stage
+    @staticmethod
+    def looking_ahead(run: Run, look_ahead: int) -> Job[int]:
         return Job(partial(run.reaching, look_ahead))
 
     def _error(self, fit: compute.SplineFit | compute.AveragedSpline | None) -> float | None:
         return compute.true_error(fit, self.source.data.truth) if fit and self.source.data.truth else None
 
     def compute(self) -> KnotResult:
-        run, fit = self.run, self.fit.with_lam(self.lam)
-        if self.look_ahead and (self.method == "greedy" or len(fit.knots) < _MANY_KNOTS):
-            run.reach(1)
-        pending = not (run.has_reached(self.look_ahead) or self.looking_ahead.value)
-        end = max(self.reached, min(self.look_ahead, 1) if pending else self.look_ahead) + 1
-        averaged = self.averaging.value if self.averaged else None
+        fit = self.fit.with_lam(self.lam)
+        if self.player.playing:
+            self.looking_ahead.run(_PLAY_SECONDS)  # the axes hold still once the whole run is known
+        averaged = self.recommending.value if self.averaged else None
+        if averaged and not self.simulation.seed:
+            fit.points.recommended = averaged  # the band would fit this very curve again
         return KnotResult(
             fit=fit,
             fixed=self.fixed,
             step=self.reached,
             finished=self.finished,
-            path=tuple(run.path[:end]),
-            errors=tuple(run.errors[:end]),
-            pending=pending,
             error=self._error(fit),
             fixed_error=self._error(self.fixed),
             true_lam=self.true_lam,
             averaged=averaged,
             averaged_error=self._error(averaged),
+            run=self.run,
+            first_step=self.first_step,
+            looking_ahead=self.looking_ahead,
+            recommending=self.recommending,
+            validating=self.validating,
         )
-
-
-def _positions(values: Any) -> tuple[float, ...]:
-    places: Floats = as_vector(values, "knots")
-    return tuple(sorted(places.tolist()))

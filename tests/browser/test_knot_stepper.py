@@ -10,7 +10,7 @@ def opened(lab):
 
 @pytest.fixture
 def tab(opened):
-    opened.run("w.model.reset(); w.model.update(knots=(0.2, 0.5, 0.8), steps=0, lam=None)")
+    opened.run("w.model.reset(); w.model.update(knots=(0.2, 0.5, 0.8), steps=0, lam=None, method='greedy')")
     opened.settle()
     return opened
 
@@ -32,15 +32,32 @@ def pixel(tab, x):
 
 def test_the_main_pictures_and_readout_fit_a_small_screen(tab):
     expect(tab.widget.locator(".fda-main .bqplot.figure:visible")).to_have_count(3)
-    readout = tab.widget.locator(".fda-readout").bounding_box()
-    assert readout["y"] + readout["height"] - tab.widget.bounding_box()["y"] < 630
+    assert tab.widget.bounding_box()["height"] <= 640
+
+
+def test_every_box_takes_a_typed_number(tab, type_into_every_box):
+    tab.run("w.model.knots = 5")
+    box = tab.control("knots").get_by_role("spinbutton")
+    box.fill("10")
+    box.press("Enter")
+    tab.until("len(w.model.places) == 10")
+    tab.button("More settings").click()
+    tab.settle()
+    assert type_into_every_box(tab, "w") == 9
+    tab.button("More settings").click()
+
+
+def test_the_dot_on_gcv_drags(tab):
+    best = tab.value("w.model.result.lam")
+    tab.drag(tab.handles(1).first, 60, 0)
+    tab.until(f"(w.model.lam or 0) > 10 * {best}")
 
 
 def test_ticks_keep_their_labels_when_the_axes_move(tab):
     tab.run("w.model.update(knots=(), steps=100)")
     tab.settle()
     ticks = tab.widget.locator(".fda-chart:visible .fda-under b").all_text_contents()
-    assert len(ticks) > 30
+    assert len(ticks) > 20
     assert not [tick for tick in ticks if "-" in tick or "e" in tick]
 
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from fdawidgets.charts import calendar
 from fdawidgets.charts.fits import CURVE_POINTS, FitPicture, near, scatter
+from fdawidgets.charts.series import Line
+from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.knot_run import KnotResult
 from fdawidgets.models.knots import KnotModel
@@ -15,14 +19,17 @@ from fdawidgets.widgets.kit.clicks import on_click, on_drag
 from fdawidgets.widgets.kit.panel import Chart
 
 _RAIL_HEIGHT = 0.035  # of the chart's height
-_MOST_RULES, _MOST_LARGE_HANDLES = 15, 20
+_MOST_RULES, _MOST_LARGE_HANDLES, _MOST_STACKED, _MOST_NAMED = 15, 20, 40, 12
+_OVERLAP = 0.008  # of the chart's width
+_POINTS_A_DF, _MOST_CURVE_POINTS = 4, 3000
 
 
-class AlongX(Chart):
+class AlongX(Chart[KnotModel]):
     """A chart whose x axis is the data's."""
 
     def set_x_axis(self, result: KnotResult) -> None:
-        self.x.name(self.model.data.x_label, self.model.data.x)
+        data = self.model.source.data
+        self.x.name(data.x_label, data.x)
         self.x.cover(result.fit.points.low, result.fit.points.high, pad=0.02)
 
 
@@ -33,13 +40,14 @@ class FitChart(AlongX):
         super().__init__(model, _("Fit and knots ▲ (drag to move, click to add or remove)"))
         self.rules = self.line("fit", width=0.8, faint=True)
         self.spline = FitPicture(self)
-        self.spline.band.label = _("95% band, given these knots and λ")
         self.truth = self.line("truth", _("true curve"))
         self.fixed = self.line("baseline", _("fixed rule"))
-        self.averaged = self.line("averaged", _("averaged"))
+        self.averaged = self.line("averaged", _("recommended"), width=1.8)
+        self.outliers = self.markers("averaged", _("set aside"), shape="diamond", size=9)
         self.newest = self.line("chosen", width=1.4)
         self.handles = self.markers("fit", name=_("knot"), shape="triangle-up")
         self._data: Any = None
+        self._drawn: dict[Line, object] = {}
         on_click(self, lambda x, _y: model.add_knot(model.snap(x)))
         on_drag(
             self,
@@ -50,46 +58,60 @@ class FitChart(AlongX):
         )
 
     def draw(self, result: KnotResult) -> None:
-        model, fit = self.model, result.fit
-        if model.data is not self._data:
-            self._data = model.data
+        model, data, fit, averaged = self.model, self.model.source.data, result.fit, result.averaged
+        if data is not self._data:
+            self._data = data
+            self._drawn.clear()
             self.set_x_axis(result)
-            self.y.name(model.data.y_label)
-            low, high = model.data.y.min(), model.data.y.max()
+            self.y.name(data.y_label)
+            low, high = data.y.min(), data.y.max()
             self.y.cover(low - 0.09 * (high - low), high, pad=0.04)
         self.spline.draw(fit, band=model.band)
-        grid = np.linspace(fit.points.low, fit.points.high, CURVE_POINTS)
-        for line, curve in (
-            (self.truth, model.truth and model.data.truth),
-            (self.fixed, model.fixed_rule and result.fixed.predict),
-            (self.averaged, result.averaged and result.averaged.predict),
-        ):
-            line.set(grid, near(self, curve(grid))) if curve else line.clear()
-        if model.band and model.searched:
-            caution = _("The band ignores that the knots were chosen from these data: it is too narrow.")
-            self.note = f"{self.note} {caution}".strip()
+        self._draw_beside(self.truth, data.truth if model.truth else None)
+        self._draw_beside(self.fixed, result.fixed.predict if model.compares_with_fixed_rule else None)
+        self._draw_beside(
+            self.averaged, averaged.predict if averaged else None, averaged.df if averaged else 0
+        )
+        rows = averaged.found.outliers if averaged else []
+        self.outliers.set(data.x[rows], data.y[rows])
         self._draw_knots(result)
+        named = [position(model, knot) for knot in result.knots[:_MOST_NAMED]]
         self.description = _(
             "A spline with {df} degrees of freedom through {n} points. Its knots: {knots}.",
             df=text.fixed(fit.df, 1),
             n=text.count(fit.points.n),
-            knots="; ".join(position(model, knot) for knot in result.knots) or text.NOTHING,
+            knots="; ".join(named + ["…"] * (len(result.knots) > _MOST_NAMED)) or text.NOTHING,
         )
 
+    def _draw_beside(self, line: Line, curve: Callable[[Floats], Floats] | None, df: float = 0) -> None:
+        """Draw a curve that seldom changes, finely enough for its degrees of freedom."""
+        if curve is None:
+            line.clear()
+        elif curve != self._drawn.get(line):
+            count = int(np.clip(_POINTS_A_DF * df, CURVE_POINTS, _MOST_CURVE_POINTS))
+            grid = np.linspace(self._data.x.min(), self._data.x.max(), count)
+            line.set(grid, near(self, curve(grid)))
+        self._drawn[line] = curve
+
     def _draw_knots(self, result: KnotResult) -> None:
-        places = self.model.places
+        model, places = self.model, self.model.places
         self.rules.vertical(places if len(places) <= _MOST_RULES else [])
-        if self.model.selected > 1 or (self.model.by_hand and not self.model.steps):
+        if model.selected > 1 or (model.by_hand and not model.steps):
             self.newest.label = _("selected")
-            self.newest.vertical(places[self.model.selected - 1])
+            self.newest.vertical(places[model.selected - 1])
         elif result.step and not result.finished:
-            self.newest.label = _("winner")
-            self.newest.vertical(result.scored.winner or 0.0)
+            self.newest.label = _("newest knot")
+            self.newest.vertical(result.scored.placed or 0.0)
         else:
             self.newest.clear()
+        # A handle that would hide its neighbour stands above it.
+        levels = np.zeros(len(places))
+        if len(places) <= _MOST_STACKED:
+            for index in np.flatnonzero(np.diff(self.x.share(places)) < _OVERLAP):
+                levels[index + 1] = (levels[index] + 1) % 3
         bottom, top = self.y.limits
         self.handles.size = 14 if len(places) <= _MOST_LARGE_HANDLES else 9
-        self.handles.set(places, bottom + _RAIL_HEIGHT * (top - bottom))
+        self.handles.set(places, bottom + _RAIL_HEIGHT * (1 + 1.2 * levels) * (top - bottom))
 
 
 class ResidualChart(AlongX):
@@ -100,14 +122,14 @@ class ResidualChart(AlongX):
         self.points = self.dots("data", name=_("data minus fit"))
 
     def draw(self, result: KnotResult) -> None:
-        x, y = self.model.data.x, self.model.data.y
-        residuals = y - result.fit.predict(x)
-        # At least the scale of the noise, so that the axis holds still once the fit is fair.
-        reach = max(np.abs(residuals).max(), 4 * result.fixed.sigma)
+        fit, start = result.fit, result.run.path[0].fit
+        # At least the scale of the noise, or during Play of the start's misfit, so that the axis holds still.
+        least = np.abs(start.residuals).max() if self.model.player.playing else 0
+        reach = max(np.abs(fit.residuals).max(), 4 * result.fixed.sigma, least)
         self.set_x_axis(result)
         self.y.cover(-reach, reach, snap=True)
         self.zero.horizontal(0)
-        scatter(self, self.points, x, residuals)
+        scatter(self, self.points, fit.x, fit.residuals)
         self.description = _(
             "The residuals put the noise's standard deviation at {sigma}.",
             sigma=text.number(result.fit.sigma),
@@ -115,5 +137,8 @@ class ResidualChart(AlongX):
 
 
 def position(model: KnotModel, x: float) -> str:
-    """Format a place along x with the digits that its range calls for."""
+    """Format a place along x with the digits that its range calls for, or as a date."""
+    points = model.search.points
+    if points.start is not None:
+        return calendar.moment(points.start, x, points.high - points.low)
     return text.fixed(x, max(0, -round(np.log10(model.grain))))

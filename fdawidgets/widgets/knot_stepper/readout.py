@@ -8,81 +8,89 @@ from fdawidgets.widgets.kit.smoothing import lam_sentence
 from fdawidgets.widgets.kit.status import Readout
 from fdawidgets.widgets.knot_stepper.fit_panels import position
 
+CRITERIA = {"correlation": _("correlation"), "aic": _("AIC"), "bic": _("BIC"), "gcv": _("GCV")}
+
+
+def score_name(model: KnotModel) -> str:
+    return CRITERIA[model.criterion] if model.method == "greedy" else _("charged GCV")
+
 
 def knot_readout(model: KnotModel, result: KnotResult) -> Readout:
+    known = model.truth and result.error is not None
+    searching = result.step > 0 and (model.method == "greedy" or not result.finished)
     facts = [
         (_("knots"), text.count(len(result.knots))),
         (_("degrees of freedom"), text.fixed(result.df, 1)),
-        ("λ", text.number(result.lam, 2) if len(result.knots) else text.NOTHING),
-        ("GCV", text.number(result.gcv, 4)),
-        (_("correlation"), text.fixed(result.fit.correlation, 4)),
+        (score_name(model), text.number(result.score, 4))
+        if searching
+        else ("GCV", text.number(result.gcv, 4)),
+        (_("true error"), text.number(result.error))
+        if known
+        else ("λ", text.number(result.lam, 2) if len(result.knots) else text.NOTHING),
     ]
-    sentences = [_search_sentence(model, result)]
-    if len(result.knots):
-        sentences.append(lam_sentence(model))
-    known = model.truth and result.error is not None
-    if known:
-        facts.append((_("true error"), text.number(result.error)))
-    if model.fixed_rule:
-        facts.append(
-            (_("fixed rule's true error"), text.number(result.fixed_error))
-            if known
-            else (_("fixed rule's GCV"), text.number(result.fixed.gcv, 4))
-        )
-        if model.knots != "fixed" or model.searched or model.lam is not None:
-            sentences += _comparison(model, result)
     if known and model.averaged:
-        facts.append((_("averaged true error"), text.number(result.averaged_error)))
+        facts.append((_("recommended curve's true error"), text.number(result.averaged_error)))
+    sentences = [_end_sentence(model, result) if result.finished else _step_sentence(model, result)]
+    if result.fit.degree < model.degree:
+        sentences.append(
+            _("Its degree was lowered to {degree}, which is steadier here.", degree=result.fit.degree)
+        )
+    if len(result.knots) and not (result.step and result.chosen_by == "gcv"):
+        sentences.append(lam_sentence(model))
+    # Without the truth only held-out points can name a winner, and that is the table's business.
+    ratio = text.number(result.ratio_to_fixed_rule)
+    if known and model.compares_with_fixed_rule and ratio != text.NOTHING:
+        sentences.append(
+            _(
+                "The true error is {ratio} times the fixed rule's {error}.",
+                ratio=ratio,
+                error=text.number(result.fixed_error),
+            )
+        )
+    if result.averaged:
+        found = result.averaged.found.sentences()
+        sentences += (
+            [_("What the recommended fit found:"), *found]
+            if found
+            else [_("The recommended fit found nothing unusual.")]
+        )
     return Readout(sentences, facts)
 
 
-def _search_sentence(model: KnotModel, result: KnotResult) -> str:
-    winner, step = result.scored.winner, result.step
-    if result.finished and model.method == "greedy":
-        return _("The search ended at step {step}, dropped its repeated knots and refitted.", step=step)
-    if result.finished:
+def _end_sentence(model: KnotModel, result: KnotResult) -> str:
+    if model.method == "greedy":
         return _(
-            "The search ended at step {step} and went back to its best, step {stop}.",
-            step=step,
-            stop=result.stop,
+            "The search ended at step {step}, dropped its repeated knots and refitted.", step=result.step
         )
-    if not step or winner is None:
+    if result.kept_step is None:
+        return _("The search's own knots did not hold up, so the spline's knots are spread along x.")
+    return _("The search ended at step {step} and kept step {kept}.", step=result.step, kept=result.kept_step)
+
+
+def _step_sentence(model: KnotModel, result: KnotResult) -> str:
+    if not result.step:
         if not len(result.knots):
             return _("With no knot the fit is one polynomial, and λ has nothing to penalize.")
         return _(
             "Of this spline's {count} coefficients, the penalty leaves {df} degrees of freedom.",
-            count=len(result.knots) + model.degree + 1,
+            count=len(result.knots) + result.fit.degree + 1,
             df=text.fixed(result.df, 1),
         )
-    where = position(model, winner)
-    if model.method == "adaptive":
+    step = result.scored
+    taken, placed = (position(model, place or 0.0) for place in (step.winner, step.placed))
+    if taken != placed:
         return _(
-            "Step {step} put a knot at {position}, then moved any others to their best places.",
-            step=step,
-            position=where,
+            "Step {step} took the candidate at {taken}, then moved the knots: it now stands at {position}.",
+            step=result.step,
+            taken=taken,
+            position=placed,
         )
-    if winner in result.path[step - 1].knots:
+    if model.method == "greedy" and step.winner in result.run.path[result.step - 1].knots:
         return _(
             "Step {step} took the knot at {position} again, which lightens its penalty.",
-            step=step,
-            position=where,
+            step=result.step,
+            position=placed,
         )
     return _(
-        "Step {step} put a knot at {position}, where the fit correlates best with the data.",
-        step=step,
-        position=where,
+        "Step {step} put a knot at {position}, the best of the candidates.", step=result.step, position=placed
     )
-
-
-def _comparison(model: KnotModel, result: KnotResult) -> list[str]:
-    if result.error is not None and not model.truth:
-        return []
-    figures = {"ratio": text.number(result.ratio_to_fixed_rule), "count": len(result.fixed.knots)}
-    if figures["ratio"] == text.NOTHING:
-        return []
-    if result.error is not None:
-        return [_("The true error is {ratio} times that of the fixed rule (knots: {count}).", **figures)]
-    sentences: list[str] = [_("GCV is {ratio} times that of the fixed rule (knots: {count}).", **figures)]
-    if model.searched:
-        sentences.append(_("GCV flatters knots that were chosen from the data."))
-    return sentences

@@ -7,20 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fdawidgets.charts.fits import MOST_RISE
+from fdawidgets.charts.fits import lam_range
 from fdawidgets.charts.looks import Role
+from fdawidgets.compute import SplineFit
+from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
 from fdawidgets.models.knot_run import MOST_STEPS, KnotResult
 from fdawidgets.models.knots import KnotModel
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.gcv_chart import GcvChart
 from fdawidgets.widgets.kit.panel import Chart
-from fdawidgets.widgets.kit.theme import show
 from fdawidgets.widgets.knot_stepper.fit_panels import AlongX, position
+from fdawidgets.widgets.knot_stepper.readout import score_name
 
-_SCORES = {"greedy": _("correlation"), "adaptive": _("charged GCV")}
 _BARS = 33
-_ZOOMED_RISE = 1.15
+# How far above its lowest point GCV is shown. The valley's left wall is low, so more would hide it.
+_RISE, _ZOOMED_RISE = 1.5, 1.15
 
 
 class CandidateChart(AlongX):
@@ -31,37 +33,42 @@ class CandidateChart(AlongX):
         self.winner = self.markers("chosen", shape="diamond")
 
     def draw(self, result: KnotResult) -> None:
-        step, method = result.scored, self.model.method
+        model = self.model
         self.retitle(
             _("Candidates at step {step}", step=result.step)
             if result.step
             else _("Candidates for one more knot")
         )
         self.set_x_axis(result)
-        self.y.name(_SCORES[method])
-        self.scores.set(step.candidates, step.scores)
-        if step.winner is None:
-            self.winner.clear()
+        self.y.name(score_name(model))
+        # From step to step the scores' range shrinks a thousandfold, so the axis runs from worst to best.
+        self.y.fix(-0.1, 1.15, {0: _("worst"), 1: _("best")})
+        if not result.step and not len(result.knots):
+            self._blank(_("Where will the first knot go? Guess, then take a step."))
+        elif (step := result.scored).winner is None:
             waiting = _("Take a step to see the candidates' scores.")
-            self.note = self.description = waiting if self.model.can_step else _("No knot can be added.")
-            if not result.pending:
-                self.y.cover(0, 1)
-            return
-        score = step.scores[step.candidates == step.winner][0]
-        # Late in a run the scores differ only in digits that no axis has room for.
-        self.y.cover(step.scores, score * (0.9999 if method == "greedy" else 1.001), snap=True, pad=0.06)
-        self.winner.set(step.winner, score)
-        where = position(self.model, step.winner)
-        self.winner.label = (
-            _("highest at {position}", position=where)
-            if method == "greedy"
-            else _("lowest at {position}", position=where)
-        )
+            self._blank(_("No knot can be added.") if result.first_step.done else waiting)
+        else:
+            self._draw_scores(step.candidates, step.scores, step.winner)
+
+    def _blank(self, reason: str) -> None:
+        self.scores.clear()
+        self.winner.clear()
+        self.note = self.description = reason
+
+    def _draw_scores(self, candidates: Floats, scores: Floats, winner: float) -> None:
+        best, finite = scores[candidates == winner][0], np.isfinite(scores)
+        behind = np.abs(scores[finite] - best)
+        worst, where = scores[finite][behind.argmax()], position(self.model, winner)
+        self.scores.set(candidates[finite], 1 - behind / (behind.max() or 1))
+        self.winner.set(winner, 1)
+        self.winner.label = _("best at {position}", position=where)
+        self.note = _("Worst {worst}, best {best}.", worst=text.number(worst, 4), best=text.number(best, 4))
         self.description = _(
             "Of {count} candidates, the one at {position} wins, with a score of {score}.",
-            count=len(step.candidates),
+            count=len(candidates),
             position=where,
-            score=text.number(score, 4),
+            score=text.number(best, 4),
         )
 
 
@@ -72,8 +79,13 @@ class KnotGcvChart(GcvChart):
         self.true = self.line("truth", _("truly best λ"))
 
     def draw(self, result: KnotResult) -> None:
-        self.most_rise = _ZOOMED_RISE if self.model.zoom else MOST_RISE
+        model = self.model
+        self.most_rise = _ZOOMED_RISE if model.zoom else _RISE
         super().draw(result)
+        if model.playing and not result.pending:
+            self._hold_for(result, result.looking_ahead, [step.fit for step in result.path])
+        elif model.by_hand is not None and not model.zoom:
+            self._hold_for(result, result.fixed, [result.fixed], result.fixed.gcv_curve.gcv[-1])
         if not len(result.knots):
             self.gcv.best.clear()
             self.note = _("Without knots, λ has no effect.")
@@ -83,15 +95,30 @@ class KnotGcvChart(GcvChart):
             self.true.vertical(result.true_lam)
             self.description += " " + _("The truly best λ is {lam}.", lam=text.number(result.true_lam, 2))
 
+    def _hold_for(self, result: KnotResult, key: object, fits: list[SplineFit], *heights: float) -> None:
+        """Redraw on axes that hold the valleys of all `fits`, so that Play or a drag does not move them."""
+        curve, picture = result.gcv_curve, self.gcv
+        self.x.hold(key, lambda: map(lam_range, fits), curve.best_lam, pad=0.02)
+        self.y.hold(
+            key,
+            lambda: [0, *heights, *(self.most_rise * fit.gcv for fit in fits)],
+            curve.gcv.min(),
+            snap=True,
+        )
+        picture.curve.set(10**curve.log_lams, np.minimum(curve.gcv, self.y.value_at(2)))
+        picture.best.vertical(curve.best_lam)
+        picture.present.set(np.clip(result.lam, *self.x.limits), np.clip(result.gcv, *self.y.limits))
+        if result.lam and result.gcv <= self.y.limits[1]:
+            self.note = ""
 
-class PathChart(Chart):
+
+class PathChart(Chart[KnotModel]):
     """One figure of each step, against the number of knots placed."""
 
     def __init__(self, model: KnotModel, title: str, role: Role, **options: Any) -> None:
         super().__init__(model, title, _("knots placed"), **options)
-        self.ahead = self.line(role, _("to come"), width=1.4, dash="solid", faint=True)
-        self.taken = self.line(role, _("so far"), dash="solid", width=2.6)
-        self.fixed = self.line("baseline", _("fixed rule"))
+        self.ahead = self.line(role, name=_("to come"), width=1.4, dash="solid", faint=True)
+        self.taken = self.line(role, name=_("so far"), dash="solid", width=2.6)
         self.stop = self.line("guide", _("stop"), width=2)
         self.present = self.markers("chosen", _("present"))
 
@@ -110,19 +137,17 @@ class PathChart(Chart):
             series.clear()
         self.note = self.description = reason
 
-    def draw_path(self, result: KnotResult, values: ArrayLike, fixed: float) -> None:
+    def draw_path(self, result: KnotResult, values: ArrayLike, present: float, *others: float) -> None:
+        """`present` is the figure of the fit on show, which another λ or a last refit takes off the path."""
         counts, values = np.array([len(step.knots) for step in result.path]), np.asarray(values)
-        # The axes wait for the rest of the run, so that they move once.
-        if not result.pending:
-            last = counts[0] + MOST_STEPS if self.model.method == "greedy" else counts[-1]
-            self.x.cover(0, max(last, 1), whole=True, pad=0.02)
-            self.y.cover(values, fixed, snap=True)
+        last = counts[0] + MOST_STEPS if self.model.method == "greedy" else counts[-1]
+        self.x.cover(0, max(last, 1), whole=True, pad=0.02)
+        self.y.cover(values, present, others, snap=True)
         self.ahead.set(counts, values) if len(counts) > result.step + 1 else self.ahead.clear()
         self.taken.set(counts[: result.step + 1], values[: result.step + 1])
-        self.fixed.horizontal(fixed) if self.model.fixed_rule else self.fixed.clear()
         self.stop.clear() if result.pending else self.stop.vertical(counts[result.stop])
         self.note = _("The stop is where GCV, charged for each chosen knot, is lowest.")
-        self.present.set(counts[result.step], np.clip(values[result.step], *self.y.limits))
+        self.present.set(counts[result.step if result.kept_step is None else result.kept_step], present)
 
 
 class HistoryChart(PathChart):
@@ -130,37 +155,29 @@ class HistoryChart(PathChart):
         super().__init__(model, _("Score, knot by knot"), "fit")
 
     def draw_run(self, result: KnotResult) -> None:
-        greedy = self.model.method == "greedy"
-        self.y.name(_SCORES[self.model.method])
-        scores = [step.score for step in result.path]
-        # The fixed rule's knots were not chosen with y in view, so they carry no charge.
-        self.draw_path(result, scores, result.fixed.correlation if greedy else result.fixed.gcv)
+        self.y.name(score_name(self.model))
+        self.draw_path(result, [step.score for step in result.path], result.score)
         self.description = _(
-            "The score is {score} at step {step}. The charged GCV is lowest at step {stop}.",
-            score=text.number(scores[result.step], 4),
-            step=result.step,
-            stop=text.NOTHING if result.pending else result.stop,
+            "The fit on show scores {score}. The charged GCV is lowest at step {stop}.",
+            score=text.number(result.score, 4),
+            stop=result.stop,
         )
 
 
 class ErrorChart(PathChart):
     def __init__(self, model: KnotModel) -> None:
         super().__init__(model, _("True error, knot by knot"), "truth", y_label=_("true error"), log_y=True)
-
-    def draw(self, result: KnotResult) -> None:
-        show(self.box, result.fixed_error is not None and self.model.truth)
-        super().draw(result)
+        self.fixed = self.line("baseline", _("fixed rule"))
 
     def draw_run(self, result: KnotResult) -> None:
-        if result.fixed_error is None:
-            self.x.cover(0, 1)
-            self.y.cover(1)
+        if result.error is None or result.fixed_error is None:
             self.blank(_("The true curve is not known."))
             return
-        self.draw_path(result, result.errors, result.fixed_error)
+        self.draw_path(result, result.errors, result.error, result.fixed_error)
+        self.fixed.horizontal(result.fixed_error) if self.model.fixed_rule else self.fixed.clear()
         self.description = _(
             "The true error is {error} at step {step}; the fixed rule's is {fixed}.",
-            error=text.number(result.errors[result.step]),
+            error=text.number(result.error),
             step=result.step,
             fixed=text.number(result.fixed_error),
         )
@@ -168,30 +185,25 @@ class ErrorChart(PathChart):
 
 class PlausibleChart(AlongX):
     def __init__(self, model: KnotModel) -> None:
-        super().__init__(model, _("Where knots are plausible"), "", _("effective knots"))
-        self.bars = self.area("averaged", _("knots of the averaged splines"), opacity=0.7)
+        super().__init__(model, _("Where knots are plausible"), "", _("degrees of freedom"))
+        self.bars = self.area("averaged", name=_("degrees of freedom"), opacity=0.7)
         self.knots = self.markers("fit", _("present knots"), shape="triangle-up", size=9)
 
     def draw(self, result: KnotResult) -> None:
-        show(self.box, self.model.averaged)
         self.set_x_axis(result)
-        averaged, points = result.averaged, result.fit.points
-        if averaged is None:
+        if (curve := result.recommended) is None:
             self.y.cover(0, 1, pad=0)
             self.bars.clear()
             self.knots.clear()
-            self.note = self.description = _("The average over knots has not been computed yet.")
+            self.note = self.description = _("The recommended curve has not been computed yet.")
             return
-        heights, edges = np.histogram(
-            averaged.candidates, _BARS, (points.low, points.high), weights=averaged.shares
-        )
-        centres = (edges[:-1] + edges[1:]) / 2
+        heights, centres = curve.shares.reshape(_BARS, -1).sum(1), curve.candidates.reshape(_BARS, -1).mean(1)
         self.y.cover(0, 1, heights, snap=True, pad=0)
-        self.bars.bars(centres, heights, 0.9 * (edges[1] - edges[0]))
+        self.bars.bars(centres, heights, 0.9 * (centres[1] - centres[0]))
         self.knots.set(result.knots, 0)
-        self.note = _("A knot counts by the degrees of freedom that it uses.")
+        self.note = _("Where the recommended curve spends its freedom.")
         self.description = _(
-            "The averaged splines have {count} effective knots on average, most often near {position}.",
-            count=text.fixed(averaged.shares.sum(), 1),
+            "The recommended curve spends {count} degrees of freedom on bends, most near {position}.",
+            count=text.fixed(curve.shares.sum(), 1),
             position=position(self.model, centres[heights.argmax()]) if heights.any() else text.NOTHING,
         )

@@ -6,16 +6,18 @@ from typing import Any, ClassVar
 
 from fdawidgets.core.messages import _
 from fdawidgets.models.knot_run import MOST_STEPS, KnotResult
-from fdawidgets.models.knots import MOST_EVEN_KNOTS, KnotModel
+from fdawidgets.models.knots import FIRST_STEPS, MOST_EVEN_KNOTS, KnotModel
+from fdawidgets.models.parts.source import OWN
 from fdawidgets.widgets.kit.board import Card
 from fdawidgets.widgets.kit.controls import Action, Choice, Control, Slider, Switch, seed_control
 from fdawidgets.widgets.kit.data_view import DataView, dataset_control
 from fdawidgets.widgets.kit.player import Player
-from fdawidgets.widgets.kit.smoothing import lam_controls
+from fdawidgets.widgets.kit.smoothing import lam_controls, lam_rule_control
 from fdawidgets.widgets.kit.status import Readout
 from fdawidgets.widgets.knot_stepper import takeaway
-from fdawidgets.widgets.knot_stepper.fit_panels import FitChart, ResidualChart
-from fdawidgets.widgets.knot_stepper.readout import knot_readout
+from fdawidgets.widgets.knot_stepper.fit_panels import FitChart, ResidualChart, position
+from fdawidgets.widgets.knot_stepper.ranking import RankingTable
+from fdawidgets.widgets.knot_stepper.readout import CRITERIA, knot_readout
 from fdawidgets.widgets.knot_stepper.search_panels import (
     CandidateChart,
     ErrorChart,
@@ -38,11 +40,14 @@ class KnotStepper(DataView[KnotModel]):
     TAKEAWAY = takeaway
     PANELS: ClassVar = {
         "fit": Card(_("Fit"), FitChart, main=True),
-        "candidates": Card(_("Candidates"), CandidateChart, main=True),
         "gcv": Card(_("GCV"), KnotGcvChart, main=True),
-        "plausible": Card(_("Plausible knots"), PlausibleChart),
+        "candidates": Card(_("Candidates"), CandidateChart, main=True),
+        "ranking": Card(_("Which fit is best?"), RankingTable),
+        "error": Card(
+            _("True error"), ErrorChart, applies=lambda model: model.truth and model.data.truth is not None
+        ),
         "history": Card(_("Score"), HistoryChart),
-        "error": Card(_("True error"), ErrorChart),
+        "plausible": Card(_("Plausible knots"), PlausibleChart),
         "residuals": Card(_("Residuals"), ResidualChart),
     }
 
@@ -55,13 +60,21 @@ class KnotStepper(DataView[KnotModel]):
         panels: Sequence[str] | None = None,
         **options: Any,
     ) -> None:
-        if panels is not None:
-            if "history" not in panels and "error" not in panels:
-                options.setdefault("look_ahead", int("candidates" in panels))
-            options.setdefault("averaged", "plausible" in panels)
+        if data is x is panels is None and options.keys() <= {"language", "layout", "prompt"}:
+            # A search's knots all earn their place, so only spare knots give GCV a valley to show.
+            options["knots"] = "fixed"
+        if panels is not None and "plausible" in panels:
+            options.setdefault("averaged", True)
         super().__init__(data, arrays={"x": x, "y": y}, panels=panels, **options)
+        if panels is None and self.model.source.dataset == OWN and self.model.result is not None:
+            # As if by a click, so that the curve shows at once and the table catches up.
+            self.board.buttons["ranking"].value = True
 
     def _prompt(self) -> str:
+        if self.model.source.dataset == OWN:
+            return _("Does the spline agree with the recommended curve?")
+        if self.model.on_fixed_rule:
+            return _("Drag the dot out of GCV's valley. Then choose another Method.")
         return _("Press Step a few times, then Play. When do more knots stop helping?")
 
     def _declare_controls(self) -> list[Control]:
@@ -82,10 +95,25 @@ def _search_controls() -> list[Control]:
             "method",
             _("Method"),
             _(
-                "The published search takes the knot that correlates best, 100 times. The adaptive one "
-                "charges GCV two degrees of freedom a knot, moves earlier knots, and stops by itself."
+                "The fixed rule spreads knots without looking at y. The published search takes the knot that "
+                "scores best, 100 times. The adaptive one charges GCV two degrees of freedom a knot, moves "
+                "earlier knots, and stops by itself."
             ),
-            options={"greedy": _("published (greedy)"), "adaptive": _("adaptive")},
+            options={
+                "fixed": _("fixed rule"),
+                "greedy": _("greedy search"),
+                "adaptive": _("adaptive search"),
+            },
+            read=lambda model: "fixed" if model.on_fixed_rule else model.method,
+            write=_choose_method,
+        ),
+        Choice(
+            "criterion",
+            _("Greedy score"),
+            _("What the greedy search ranks its candidates by."),
+            options=CRITERIA,
+            visible=lambda model: model.method == "greedy",
+            rare=True,
         ),
         Choice(
             "start",
@@ -94,10 +122,15 @@ def _search_controls() -> list[Control]:
             options=starts,
             read=_start,
             write=lambda model, start: model.start_from(_STARTS[start]),
+            rare=True,
         ),
         Player(_("Add one knot after another.")),
         Action(
-            "go_to_stop", _("Go to the stop"), _("Go to the step with the lowest charged GCV."), icon="flag"
+            "go_to_stop",
+            _("Go to the stop"),
+            _("Go to the step with the lowest charged GCV."),
+            icon="flag",
+            rare=True,
         ),
         Slider(
             "knots",
@@ -110,6 +143,16 @@ def _search_controls() -> list[Control]:
     ]
 
 
+def _choose_method(model: KnotModel, method: str) -> None:
+    if method == "fixed":
+        model.player.pause()
+        model.update(knots="fixed", by_hand=None, steps=0)
+    elif model.on_fixed_rule:
+        model.update(method=method, knots=(), steps=FIRST_STEPS)
+    else:
+        model.update(method=method)
+
+
 def _start(model: KnotModel) -> str:
     if isinstance(model.knots, int):
         return "even"
@@ -119,11 +162,20 @@ def _start(model: KnotModel) -> str:
 def _fit_controls() -> list[Control]:
     return [
         *lam_controls(),
-        Switch("band", _("95% band"), _("A pointwise band that takes the knots and λ as given.")),
+        lam_rule_control(rare=True),
+        Switch("band", _("95% band"), _("At each x it holds the true curve 95 times in 100."), rare=True),
         Switch(
             "averaged",
-            _("Average over knots"),
-            _("Average many splines with plausible knots, and show where those knots fall."),
+            _("Recommended curve"),
+            _("An average of many splines, which allows for unequal spread, outliers and correlated noise."),
+            rare=True,
+        ),
+        Choice(
+            "holdout",
+            _("Hide points"),
+            _("How the table of fits hides points. Correlated neighbours give a hidden point away."),
+            options={"auto": _("as the noise requires"), "random": _("at random"), "blocks": _("in blocks")},
+            rare=True,
         ),
         Switch(
             "zoom", _("Zoom on GCV"), _("Show only GCV's valley, which may hold several minima."), rare=True
@@ -160,6 +212,10 @@ class _Position(Slider):
 
     def _show(self, enabled: bool) -> None:
         self.step = self.box.step = self.model.grain
+        start = self.model.search.points.start
+        self.box.description = (
+            self.label if start is None else _("Days after {date}", date=position(self.model, 0))
+        )
         super()._show(enabled)
 
 
