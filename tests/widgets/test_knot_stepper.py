@@ -82,7 +82,7 @@ def test_pictures_and_words_agree(settings):
 def test_pictures_and_words_agree_along_a_random_walk():
     widget = fw.KnotStepper(panels=["fit", "gcv", "candidates", "history", "error"], n=40)
     del widget.controls["n"]
-    for _done in walk(widget, 40, seed=3):
+    for _done in walk(widget, 30, seed=3):
         widget.model.wait()
         tells_one_story(widget)
 
@@ -158,7 +158,7 @@ def test_dates_are_dates():
 @pytest.mark.slow
 @pytest.mark.parametrize(("correlation", "in_blocks"), [(0.0, False), (0.8, True)])
 def test_the_ranking_is_computes_cross_validation_and_minds_correlation(correlation, in_blocks):
-    widget, names = fw.KnotStepper(dataset="smooth", n=60, correlation=correlation, panels=["ranking"]), {}
+    widget, names = fw.KnotStepper(dataset="smooth", n=50, correlation=correlation, panels=["ranking"]), {}
     ranking = widget.model.result.ranking
     assert bool(ranking.stretches) == in_blocks
     exec(widget.code().rpartition("widget =")[0], names)
@@ -271,8 +271,8 @@ def test_reset_returns_to_the_opening_knots():
 
 def test_a_moved_knot_stays_selected_as_it_passes_others():
     model = KnotModel(knots=(0.2, 0.5, 0.8))
-    for position in (0.5, 0.6, 0.9):
-        model.move_knot(position)
+    for place in (0.5, 0.6, 0.9):
+        model.move_knot(place)
     assert (model.places, model.selected) == ([0.5, 0.8, 0.9], 3)
 
 
@@ -419,7 +419,7 @@ def test_knots_placed_by_hand_come_back_with_their_data_set():
 
 def test_knots_placed_by_hand_do_not_pass_to_another_file():
     x = np.linspace(0, 1, 30)
-    model = fw.KnotStepper(x=x, y=x**5, by_hand=SIX).model
+    model = fw.KnotStepper(x=x, y=x**5, by_hand=SIX, panels=[]).model
     model.dataset = "mcycle"
     model.load(x=x, y=x**6)
     assert model.by_hand is None

@@ -72,7 +72,7 @@ class FitChart(AlongX):
         self._draw_beside(
             self.averaged, averaged.predict if averaged else None, averaged.df if averaged else 0
         )
-        rows = averaged.found.outliers if averaged else []
+        rows = averaged.found.outliers if averaged else np.empty(0, int)
         self.outliers.set(data.x[rows], data.y[rows])
         self._draw_knots(result)
         named = [position(model, knot) for knot in result.knots[:_MOST_NAMED]]
