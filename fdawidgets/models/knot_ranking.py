@@ -12,7 +12,7 @@ from fdawidgets.core.messages import InputError
 from fdawidgets.models.stages import Job
 
 HOLDOUTS = ("auto", "random", "blocks")
-_MANY_POINTS = 500  # from here on, five folds serve as well as ten
+_MANY_POINTS = 100  # from here on, five folds leave enough to fit, in half the time of ten
 # A block holds this many points for each that the noise remembers.
 _BLOCK = 4
 

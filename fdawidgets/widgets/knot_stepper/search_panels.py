@@ -82,9 +82,9 @@ class KnotGcvChart(GcvChart):
         model = self.model
         self.most_rise = _ZOOMED_RISE if model.zoom else _RISE
         super().draw(result)
-        if model.playing and not result.pending:
+        if not model.zoom and result.kept_step and not result.pending:
             self._hold_for(result, result.looking_ahead, [step.fit for step in result.path])
-        elif model.by_hand is not None and not model.zoom:
+        elif not model.zoom and model.by_hand is not None:
             self._hold_for(result, result.fixed, [result.fixed], result.fixed.gcv_curve.gcv[-1])
         if not len(result.knots):
             self.gcv.best.clear()
