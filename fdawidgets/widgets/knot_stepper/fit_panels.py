@@ -123,7 +123,7 @@ class ResidualChart(AlongX):
 
     def draw(self, result: KnotResult) -> None:
         fit, start = result.fit, result.run.path[0].fit
-        # At least the scale of the noise, or within a run of the start's misfit, so that the axis holds still.
+        # At least the scale of the noise, or in a run of the first misfit, so that the axis holds still.
         least = np.abs(start.residuals).max() if result.step and not result.finished else 0
         reach = max(np.abs(fit.residuals).max(), 4 * result.fixed.sigma, least)
         self.set_x_axis(result)
