@@ -61,7 +61,7 @@ def exercise_2() -> Choice:
         praise=_("No choice of coefficients can undo what all the basis functions have in common."),
         hint=_("Each wave goes through a whole number of cycles between ages 1 and 18."),
         solution=_(
-            r"Every Fourier function has $\phi_k(1) = \phi_k(18)$, so any weighted sum has $X(1) = X(18)$. "
+            r"Every Fourier function has $B_k(1) = B_k(18)$, so any weighted sum has $X(1) = X(18)$. "
             "More functions only make the plunge at the ends steeper."
         ),
     )
