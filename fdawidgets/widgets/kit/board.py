@@ -50,6 +50,10 @@ class Board:
             name: self._made[name] for name in self._open if self._is_on_show(name) and name in self._made
         }
 
+    def shows_any(self, *names: str) -> bool:
+        """Whether one of these panels is on show, or will be at the next `draw`."""
+        return any(map(self._is_on_show, names))
+
     def draw(self, readout: Readout) -> None:
         for name in self._open:
             if name not in self._made and self._is_on_show(name):
