@@ -1,7 +1,7 @@
 import bqplot
 import numpy as np
 import pytest
-from walking import walk
+from walking import walk, words_on_screen
 
 import fdawidgets as fw
 from fdawidgets import compute, datasets
@@ -186,3 +186,11 @@ def test_thinning_shows_the_kept_points_and_its_cost():
     slider.track.value = slider.track.max
     assert widget.model.points is None
     assert widget.model.result.curves is complete
+
+
+def test_the_readout_speaks_of_the_panels_on_show():
+    assert "variance at the slice" in words_on_screen(fw.ComponentExplorer(panels=["covariance", "slice"]))
+    widget = fw.ComponentExplorer()
+    assert "of the response" not in words_on_screen(widget)
+    widget.board.buttons["scree"].value = True
+    assert "most of the response" in words_on_screen(widget)

@@ -36,7 +36,7 @@ class _CurveDots(Chart[ComponentModel]):
 
     def __init__(self, model: ComponentModel, title: str) -> None:
         super().__init__(model, title)
-        self.cloud = self.dots("data", size=7, opacity=0.7)
+        self.cloud = self.dots("data", size=7, opacity=0.9)
         self.picked = self.markers("chosen", size=13)
 
     def _draw_dots(self, x: Floats, y: Floats) -> None:

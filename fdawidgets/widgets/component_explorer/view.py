@@ -124,17 +124,14 @@ class ComponentExplorer(CurvesView[ComponentModel]):
         ]
 
     def _readout(self, result: ComponentResult) -> Readout:
-        with_response = self._shows_any("scree", "shares", "response")
-        if self._shows_any(*_COVARIANCE_PANELS) and not self._shows_any("curves"):
+        with_response = self.board.shows_any("scree", "shares", "response")
+        if self.board.shows_any(*_COVARIANCE_PANELS) and not self.board.shows_any("curves"):
             return covariance_readout(result)
         return readout(result, by_hand=self.model.scores is not None, with_response=with_response)
 
-    def _shows_any(self, *panels: str) -> bool:
-        return not self.panels.keys().isdisjoint(panels)
-
     def _serves(self, *panels: str) -> Callable[[ComponentModel], bool]:
         """Hide a control until a panel that it changes is on show, unless the panels were chosen by name."""
-        return lambda model: _has_result(model) and (not self.board.buttons or self._shows_any(*panels))
+        return lambda model: _has_result(model) and (not self.board.buttons or self.board.shows_any(*panels))
 
 
 def _has_result(model: ComponentModel) -> bool:
