@@ -16,7 +16,7 @@ from fdawidgets.datasets.bundled import (
 from fdawidgets.datasets.containers import CurveData, Origin, PointData
 from fdawidgets.datasets.limits import MAX_CURVE_VALUES, MAX_FILE_BYTES, MAX_POINTS, MAX_UNPACKED_BYTES
 from fdawidgets.datasets.notices import Notice
-from fdawidgets.datasets.simulated import SIMULATED, simulate, waves
+from fdawidgets.datasets.simulated import SIMULATED, pure_noise, simulate, waves
 
 if TYPE_CHECKING:
     from fdawidgets.export.spreadsheet import to_csv
@@ -52,6 +52,7 @@ __all__ = [
     "gasoline",
     "growth",
     "mcycle",
+    "pure_noise",
     "read_curves",
     "read_points",
     "read_table",

@@ -110,6 +110,13 @@ def _waves(seed: int) -> CurveData:
     )
 
 
+def pure_noise(seed: Seed = 0) -> CurveData:
+    """Return 20 curves of 101 independent standard normal values on [0, 1], with nothing in common."""
+    values = np.random.default_rng(as_seed(seed)).standard_normal((20, 101))
+    with speaking("en"):
+        return CurveData(values, np.linspace(0, 1, 101), title=_("Pure noise (simulated)"))
+
+
 def _truth(name: str, x: ArrayLike) -> Floats:
     return _CURVES[name][1](as_floats(x, "x"))
 
