@@ -59,6 +59,7 @@ EXAMPLES = {
     "basis": lambda: compute.BSplineBasis(9, (0, 1)),
     "components": lambda: compute.fpca(weather(), 3),
     "waves": waves,
+    "alignment": lambda: compute.align(weather()),
     "penalized": lambda: compute.fit_penalized(weather(), WEATHER.y),
     "best point": lambda: compute.fit_best_point(weather(), WEATHER.y),
     "validation": lambda: compute.cross_validate(compute.fit_best_point, weather(), WEATHER.y, 5),

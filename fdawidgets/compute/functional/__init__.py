@@ -1,5 +1,7 @@
 """Samples of curves: bases, smoothing and components."""
 
+from fdawidgets.compute.functional.alignment import Alignment, align
+from fdawidgets.compute.functional.alignment_landmarks import peak_times
 from fdawidgets.compute.functional.bases import Basis, BSplineBasis, FourierBasis, IndicatorBasis
 from fdawidgets.compute.functional.choice import make_basis
 from fdawidgets.compute.functional.components import Components, fpca
@@ -11,6 +13,7 @@ from fdawidgets.compute.functional.thinning import thin
 from fdawidgets.compute.functional.waves import Waves, cut_waves
 
 __all__ = [
+    "Alignment",
     "BSplineBasis",
     "Basis",
     "Components",
@@ -19,11 +22,13 @@ __all__ = [
     "IndicatorBasis",
     "SmoothedCurves",
     "Waves",
+    "align",
     "covariance_gap",
     "cut_waves",
     "default_basis",
     "fpca",
     "make_basis",
+    "peak_times",
     "rms_gap",
     "smooth",
     "steepest_rise",
