@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from fdawidgets.datasets import read_curves, read_points
     from fdawidgets.export.plotting import plot
     from fdawidgets.widgets.component_explorer.view import ComponentExplorer
+    from fdawidgets.widgets.curve_aligner.view import CurveAligner
     from fdawidgets.widgets.curve_smoother.view import CurveSmoother
     from fdawidgets.widgets.group_explorer.view import GroupExplorer
     from fdawidgets.widgets.knot_stepper.view import KnotStepper
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "ComponentExplorer",
+    "CurveAligner",
     "CurveSmoother",
     "GroupExplorer",
     "InputError",
@@ -35,6 +37,7 @@ __all__ = [
 # Loaded on first use, so that `fdawidgets.compute` brings in neither the widget toolkit nor pandas.
 _HOMES = {
     "ComponentExplorer": "widgets.component_explorer.view",
+    "CurveAligner": "widgets.curve_aligner.view",
     "CurveSmoother": "widgets.curve_smoother.view",
     "GroupExplorer": "widgets.group_explorer.view",
     "KnotStepper": "widgets.knot_stepper.view",

@@ -1,0 +1,1 @@
+"""The CurveAligner: its view, panels and takeaway."""
