@@ -27,6 +27,7 @@ store_curves <- function(name, names, response, values, grid) {
 
 store(setNames(fetch("mcycle", "MASS")$mcycle, c("time_ms", "acceleration_g")), "mcycle")
 store(setNames(fetch("titanium", "pracma")$titanium, c("temperature", "property")), "titanium")
+with(fetch("LakeHuron", "datasets"), store(data.frame(year = c(time(LakeHuron)), level_feet = c(LakeHuron)), "lake_huron"))
 
 with(fetch("CanadianWeather", "fda")$CanadianWeather, store_curves(
   "canadian_weather", place, list(annual_precipitation_mm = colSums(dailyAv[, , "Precipitation.mm"])),

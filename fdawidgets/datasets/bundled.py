@@ -36,6 +36,22 @@ def titanium() -> PointData:
 
 @cache
 @speaking("en")
+def engel() -> PointData:
+    """Return the income and the spending on food of 235 Belgian households (Engel, 1857)."""
+    x, y = _points("engel")
+    return PointData(x, y, _("Income (francs)"), _("Spent on food (francs)"), _("Engel's households"))
+
+
+@cache
+@speaking("en")
+def lake_huron() -> PointData:
+    """Return the level of Lake Huron in each year from 1875 to 1972 (Brockwell and Davis, 1991)."""
+    x, y = _points("lake_huron")
+    return PointData(x, y, _("Year"), _("Level (feet)"), _("Lake Huron"))
+
+
+@cache
+@speaking("en")
 def canadian_weather() -> CurveData:
     """Return a year of mean daily temperature at 35 stations; `y` is log10 of annual precipitation in mm."""
     values, grid, precipitation, names = _curves("canadian_weather")
