@@ -7,7 +7,7 @@ import numpy as np
 from fdawidgets import compute
 from fdawidgets.charts.curves import plot_points
 from fdawidgets.charts.drawing import Drawing
-from fdawidgets.charts.looks import CONTRASTING_ROLES
+from fdawidgets.charts.looks import CONTRASTING_ROLES, Role
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _, localize
 
@@ -17,8 +17,10 @@ _COLOURS = len(CONTRASTING_ROLES)
 class NamedLines:
     """A labelled line in a colour of its own for each name. With too many, pointing gives the names."""
 
-    def __init__(self, drawing: Drawing, width: float = 2.6) -> None:
-        self.lines = [drawing.line(role, width=width) for role in CONTRASTING_ROLES]
+    def __init__(
+        self, drawing: Drawing, width: float = 2.6, roles: Sequence[Role] = CONTRASTING_ROLES
+    ) -> None:
+        self.lines = [drawing.line(role, width=width) for role in roles]
 
     def draw(self, t: Floats, rows: Floats, names: Sequence[object]) -> None:
         for colour, line in enumerate(self.lines):
@@ -42,10 +44,11 @@ class DifferingStretches:
 class EffectsPicture:
     """Every effect but the intercept, each with its band for the whole curve."""
 
-    def __init__(self, drawing: Drawing) -> None:
+    def __init__(self, drawing: Drawing, first_colour: int = 0) -> None:
+        roles = CONTRASTING_ROLES[first_colour:] + CONTRASTING_ROLES[:first_colour]
         self._drawing, self._zero = drawing, drawing.line("guide")
-        self.bands = [drawing.area(role, name=_("band for the whole curve")) for role in CONTRASTING_ROLES]
-        self.effects = NamedLines(drawing)
+        self.bands = [drawing.area(role, name=_("band for the whole curve")) for role in roles]
+        self.effects = NamedLines(drawing, roles=roles)
 
     def draw(self, fit: compute.CurveEffects, names: Sequence[object], level: float = 0.95) -> None:
         t = plot_points(fit.curves.basis, 200)

@@ -22,7 +22,7 @@ from fdawidgets.models.parts.smoothing import CURVE_EXAMPLES, CurveBasis, Smooth
 from fdawidgets.models.parts.source import REFERS_TO_DATA, SUITS_DATA, Source
 from fdawidgets.models.stages import stage
 
-RESPONSE = "y"
+RESPONSE, NAMES = "y", "names"
 _MOST_NUMBERED_GROUPS = 6
 _EXAMPLES = CURVE_EXAMPLES | {
     "canadian_weather": CURVE_EXAMPLES["canadian_weather"]._replace(make=datasets.canadian_stations)
@@ -135,7 +135,7 @@ class GroupModel(Model[GroupResult]):
         None, allow_none=True, help="A covariate's name, or 'y' for the response. None: the first that suits."
     ).tag(**REFERS_TO_DATA)
     derivative = traitlets.Int(0, min=0, max=1, help="1 compares the curves' slopes.").tag(**SUITS_DATA)
-    shuffles = traitlets.Int(20, min=0, max=SHUFFLES, help="How many have been shown.")
+    shuffles = traitlets.Int(21, min=0, max=SHUFFLES, help="How many have been shown.")
     alpha = traitlets.Float(0.05, min=0.001, max=0.2, help="The error rate of a test.")
     seed = SeedSetting()
 
@@ -165,6 +165,9 @@ class GroupModel(Model[GroupResult]):
         if data.y is not None:
             classes = words if RESPONSE in words else dict(enumerate(data.classes))
             found[RESPONSE] = Grouping(words.get(RESPONSE, data.y_label), data.y, classes)
+        # A table's only column of text is read as the curves' names.
+        if all(data.names) and 2 * len(set(data.names)) <= len(data.names):
+            found[NAMES] = Grouping(_("the curves' names"), np.array(data.names, dtype=object), {})
         for name, column in data.covariates.items():
             found[name] = Grouping(words.get(name, name), column, words if column.dtype == object else {})
         order = sorted(found, key=lambda name: (name != "group", found[name].median is not None))

@@ -25,11 +25,11 @@ class AlongT(Chart[GroupModel]):
     @property
     def quantity(self) -> str:
         label = self.model.source.data.value_label
-        return _("Slope of: {quantity}", quantity=label) if self.model.derivative else label
+        return _("{quantity}: rate of change", quantity=label) if self.model.derivative else label
 
 
 class CurvesChart(AlongT):
-    size = 430, 330
+    size = 430, 300
 
     def __init__(self, model: GroupModel) -> None:
         super().__init__(model, _("The groups and their means"))
@@ -75,6 +75,8 @@ class CurvesChart(AlongT):
 
 
 class EvidenceChart(AlongT):
+    size = 335, 115
+
     def __init__(self, model: GroupModel) -> None:
         super().__init__(model, _("How far apart are the means?"), y_label=_("evidence"))
         self.pointwise = self.line("baseline", _("pointwise limit"), width=1.6)
@@ -106,6 +108,8 @@ class EvidenceChart(AlongT):
 
 
 class AlarmChart(Chart[GroupModel]):
+    size = EvidenceChart.size
+
     def __init__(self, model: GroupModel) -> None:
         super().__init__(model, _("Shuffles with a false alarm"), _("shuffles"), log_x=True)
         self.promised = self.line("guide", name=_("error rate asked for"))
@@ -130,7 +134,7 @@ class AlarmChart(Chart[GroupModel]):
 class DifferenceChart(AlongT):
     def __init__(self, model: GroupModel) -> None:
         super().__init__(model, _("Differences between the means"))
-        self.picture = EffectsPicture(self)
+        self.picture = EffectsPicture(self, first_colour=1)
         self._drawn: object = None
 
     def draw(self, result: GroupResult) -> None:
@@ -141,6 +145,6 @@ class DifferenceChart(AlongT):
             self._drawn = wanted
             self.picture.draw(self.model.effects, [f"{name} − {first}" for name in others], 1 - wanted[1])
         self.note = self.description = _(
-            "Each band holds its whole curve with a chance of {level}.",
+            "Each {level} band is for its whole curve.",
             level=text.percent(1 - self.model.alpha),
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from fdawidgets.core.frames import table
 from fdawidgets.export.code import smoothing_lines
-from fdawidgets.models.groups import GroupModel
+from fdawidgets.models.groups import RESPONSE, GroupModel
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 def code_lines(model: GroupModel) -> list[str]:
     grouping, data, name = model.grouping, model.source.data, model.grouped_by
-    is_covariate = name in data.covariates
+    column = "data.y" if name == RESPONSE else "data.names"
     lines = smoothing_lines(model, model.smoother.smoothing)
     lines += ["curves = curves.derivative()"] * model.derivative
-    lines.append(f"groups = data.covariates[{name!r}]" if is_covariate else "groups = data.y")
+    lines.append(f"groups = data.covariates[{name!r}]" if name in data.covariates else f"groups = {column}")
     if not grouping.known.all():
         known = 'groups != ""' if grouping.column.dtype == object else "groups == groups"
         lines += [f"known = {known}", "curves, groups = curves[known], groups[known]"]

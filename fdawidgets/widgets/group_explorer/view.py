@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from fdawidgets.charts.axes import Axis
 from fdawidgets.core.messages import _, plural
+from fdawidgets.datasets import CurveData
 from fdawidgets.models.groups import GroupModel, GroupResult
 from fdawidgets.widgets.group_explorer import takeaway
 from fdawidgets.widgets.group_explorer.panels import AlarmChart, CurvesChart, DifferenceChart, EvidenceChart
@@ -49,6 +50,9 @@ class GroupExplorer(DataView[GroupModel]):
             name = getattr(groups, "name", None)
             name = name if isinstance(name, str) else "group"
             arrays["covariates"], groups = {name: groups}, name
+        elif y is None and not isinstance(data, CurveData | None):
+            # Named as the response, a column of numbers is not mistaken for part of the curves.
+            arrays["y"] = groups
         super().__init__(data, arrays=arrays, groups=groups, **options)
 
     def _prompt(self) -> str:
