@@ -59,9 +59,10 @@ class CurveEffects:
         """The share of the curves' variance, over the whole domain, that the covariates account for."""
         left, whole = (
             np.vdot(part.coefficients @ part.basis.gram, part.coefficients)
-            for part in (self.residuals, self.curves - self.curves.mean())
+            for part in (self._influence.residuals, self.curves - self.curves.mean())
         )
-        return float(1 - left / whole) if whole else 0.0
+        varies = whole > self._influence.rounding**2 * len(self.curves) * self.curves.basis.length
+        return float(1 - left / whole) if varies else 0.0
 
     def predict(self, covariates: Any) -> Curves:
         """Return the mean curve for each row of new covariates."""
@@ -88,8 +89,7 @@ class CurveEffects:
         """Return the stretches of t in which an effect's band leaves out zero."""
         t = tested_places(self.curves.basis)
         low, high = self.band(effect, t, level)
-        least = _ROUNDING * np.abs(self.effects.coefficients[self._row(effect)]).max()
-        return sorted(stretches(t, low > least) + stretches(t, high < -least))
+        return sorted(stretches(t, low > 0) + stretches(t, high < 0))
 
     def to_frame(self, t: ArrayLike | None = None) -> DataFrame:
         """Return a row for each effect and t (by default 201 points across the domain), with the 95% band."""

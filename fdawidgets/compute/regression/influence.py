@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fdawidgets.compute.functional.curves import Curves
+from fdawidgets.compute.functional.design import blocks
 from fdawidgets.compute.functional.smoothed import SmoothedCurves
 from fdawidgets.compute.regression.groups import tested_places
 from fdawidgets.core.checks import Floats
@@ -15,6 +16,7 @@ from fdawidgets.core.progress import tracked
 # A curve counts as showing this much of what lies in its holes, so that every effect is determined.
 _LEAST_SEEN = 0.02
 _HALVINGS = 40
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +26,8 @@ class Influence:
     design: Floats
     weights: Floats
     residuals: Curves
-    unmixing: Floats | None
+    rounding: float  # in the curves' units
+    unmixing: Floats | None = None
 
     def margins(self, effect: int, functions: Floats, level: float) -> tuple[Floats, Floats]:
         """Return how far the band reaches below and above an effect, where the basis has these values."""
@@ -34,7 +37,7 @@ class Influence:
         cosines = np.abs((everywhere[:, 1:] * everywhere[:, :-1]).sum(axis=0))
         length = float(np.arccos(cosines[cosines > 0].clip(max=1)).sum())
         here = pulls @ functions.T
-        errors = np.linalg.norm(here, axis=0)
+        errors = np.linalg.norm(here, axis=0) + self.rounding * np.linalg.norm(self.weights[effect])
         critical = _critical(self._df(effect, everywhere), length, 1 - level)
         # Skewed noise makes the estimate and its error fall short together, on the side of the long tail.
         unit = _unit_columns(here)
@@ -66,26 +69,44 @@ def least_squares(curves: Curves, design: Floats, weights: Floats) -> tuple[Floa
     A curve borrows from all the others in its holes, which would shrink the effects there. So each is
     compared with what its fitted mean would become, had that been smoothed with the same holes.
     """
-    observed, size = curves.coefficients.copy(), curves.basis.size
-    if not isinstance(curves, SmoothedCurves) or not (missing := np.isnan(curves.values)).any():
+    observed, size = curves.coefficients, curves.basis.size
+    rounding = _ROUNDING * float(np.abs(observed).max())
+    if not isinstance(curves, SmoothedCurves) or not (borrowers := _borrowers(curves)):
         effects = weights @ observed
-        return effects, Influence(design, weights, Curves(curves.basis, observed - design @ effects), None)
-    patterns, kinds = np.unique(missing, axis=0, return_inverse=True)
-    probes = np.vstack([np.zeros(size), np.eye(size)]) + (centre := observed.mean(axis=0))
-    values = probes @ curves.basis(curves.grid).T
-    views, mixing = [], np.zeros((len(weights), size, len(weights), size))
-    for kind, holes in enumerate(tracked(list(patterns))):
-        rows = kinds == kind
-        seen = curves.smooth_new(np.where(holes, np.nan, values)).coefficients if holes.any() else probes
-        views.append((1 - _LEAST_SEEN) * (seen[1:] - seen[0]) + _LEAST_SEEN * np.eye(size))
-        observed[rows] -= seen[0]
-        mixing += np.einsum("ab,ji->aibj", weights[:, rows] @ design[rows], views[-1])
-    unmixing = np.linalg.inv(mixing.reshape(len(weights) * size, -1)).reshape(mixing.shape).astype(float)
+        return effects, Influence(
+            design, weights, Curves(curves.basis, observed - design @ effects), rounding
+        )
+    centre = observed.mean(axis=0)
+    observed, (offsets, hidden) = observed - centre, _hidden_by_holes(curves[borrowers], centre)
+    observed[borrowers] -= offsets
+    pairs = weights.T[borrowers, :, None] * design[borrowers, None]
+    lost = np.tensordot(pairs, hidden, (0, 0)).transpose(0, 3, 1, 2)
+    count = len(weights) * size
+    unmixing = np.linalg.inv(np.eye(count) - lost.reshape(count, count)).reshape(lost.shape).astype(float)
     effects = np.tensordot(unmixing, weights @ observed)
-    for kind, view in enumerate(views):
-        observed[kinds == kind] -= design[kinds == kind] @ effects @ view
+    expected = design @ effects
+    expected[borrowers] -= (expected[borrowers, None] @ hidden)[:, 0]
     effects[0] += centre
-    return effects, Influence(design, weights, Curves(curves.basis, observed), unmixing)
+    return effects, Influence(design, weights, Curves(curves.basis, observed - expected), rounding, unmixing)
+
+
+def _borrowers(curves: SmoothedCurves) -> list[int]:
+    holed = np.flatnonzero(np.isnan(curves.values).any(axis=1)).tolist()
+    return [row for row in holed if curves.filled(row)]
+
+
+def _hidden_by_holes(curves: SmoothedCurves, centre: Floats) -> tuple[Floats, Floats]:
+    """Return how each curve's holes move the `centre`, and what they take from each function added to it."""
+    size, points = curves.basis.size, len(curves.grid)
+    patterns, kinds = np.unique(np.isnan(curves.values), axis=0, return_inverse=True)
+    probes = (np.vstack([np.zeros(size), np.eye(size)]) + centre) @ curves.basis(curves.grid).T
+    holed = (
+        np.where(patterns[block, None], np.nan, probes)
+        for block in tracked(blocks(len(patterns), probes.size))
+    )
+    seen = np.vstack([curves.smooth_new(values.reshape(-1, points)).coefficients for values in holed])
+    seen = seen.reshape(-1, size + 1, size)[kinds]
+    return seen[:, 0] - centre, (1 - _LEAST_SEEN) * (np.eye(size) - seen[:, 1:] + seen[:, :1])
 
 
 def _satterthwaite(shares: Floats, room: Floats) -> float:

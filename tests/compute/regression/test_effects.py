@@ -55,6 +55,11 @@ def test_the_band_holds_the_whole_curve_with_a_small_noisy_group():
     assert 0.93 <= np.mean([not fit.where(1) for fit in fits]) < 1
 
 
+def test_rounding_is_no_effect():
+    fit = compute.fit_effects(compute.Curves(BASIS, np.full((9, 8), 0.1)), np.arange(9.0))
+    assert (fit.r2, fit.where(1)) == (0, [])
+
+
 def test_holes_do_not_shrink_an_effect():
     rng, first = np.random.default_rng(0), np.arange(300) < 150
     values = noise(300)(T) + 2 * np.outer(first, BASIS(T)[:, -1]) + rng.normal(0, 0.05, (300, 40))
