@@ -51,7 +51,6 @@ class CurvesChart(AlongT):
             self._draw_curves(result, t)
         self.y.label = self.quantity
         self.differing.draw(test, self.model.alpha)
-        self.means.draw(t, test.means(t), result.names)
         if result.shuffles:
             self.shuffled.set(t, test.means_of(test.shuffle(result.shuffles - 1))(t))
         else:
@@ -67,7 +66,8 @@ class CurvesChart(AlongT):
         test, model = result.test, self.model
         rows = np.argsort(test.codes, kind="stable")[thinned(len(test.codes), _MOST_CURVES)]
         values, in_data = test.curves[rows](t), np.flatnonzero(model.grouping.known)[rows]
-        self.y.cover(values, test.means(t))
+        self.y.cover(values, means := test.means(t))
+        self.means.draw(t, means, result.names)
         for colour, cloud in enumerate(self.clouds):
             own = test.codes[rows] % len(self.clouds) == colour
             names = [model.source.data.names[row] for row in in_data[own]]
