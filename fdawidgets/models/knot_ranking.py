@@ -12,7 +12,8 @@ from fdawidgets.core.messages import InputError
 from fdawidgets.models.stages import Job
 
 HOLDOUTS = ("auto", "random", "blocks")
-_MANY_POINTS = 100  # from here on, five folds leave enough to fit, in half the time of ten
+_FOLDS = 5
+_FEW_POINTS = 10  # fewer than this are left out one at a time
 # A block holds this many points for each that the noise remembers.
 _BLOCK = 4
 
@@ -43,7 +44,7 @@ def rank(
         "adaptive": lambda x, y: compute.select_knots(x, y, degree=degree).final,
         "recommended": partial(compute.fit_curve, seed=seed),
     }
-    x, y, count = data.x, data.y, 10 if len(data.x) < _MANY_POINTS else 5
+    x, y, count = data.x, data.y, len(data.x) if len(data.x) < _FEW_POINTS else _FOLDS
     curve = None if holdout == "random" else recommending.value
     correlation = max(curve.found.correlation, 0) if curve else 0
     # Correlated neighbours share a hidden point's error, and so reward a fit for chasing it. One long block

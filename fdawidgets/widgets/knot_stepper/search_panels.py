@@ -198,7 +198,7 @@ class PlausibleChart(AlongX):
             self.note = self.description = _("The recommended curve has not been computed yet.")
             return
         heights, centres = curve.shares.reshape(_BARS, -1).sum(1), curve.candidates.reshape(_BARS, -1).mean(1)
-        self.y.cover(0, 1, heights, snap=True, pad=0)
+        self.y.cover(0, 0.1, heights, snap=True, pad=0)
         self.bars.bars(centres, heights, 0.9 * (centres[1] - centres[0]))
         self.knots.set(result.knots, 0)
         self.note = _("Where the recommended curve spends its freedom.")
