@@ -70,7 +70,10 @@ def exercise_2() -> Challenge:
             ),
         ],
         answer=lambda model: model.update(by_hand=(0.38, 0.42, 0.5, 0.58, 0.62)),
-        praise=_("With no knots on the straight stretches, the curve cannot chase the noise there."),
+        praise=_(
+            "The gain is not in having few knots. The curve now spends its degrees of freedom on the bump, "
+            "and none on the noise of the straight stretches."
+        ),
         hint=_("A straight stretch needs no knots. The curve turns sharply at the peak and at its two feet."),
         solution=_(
             "Five are enough. Remove one knot, and move the others to 0.38, 0.42, 0.50, 0.58 and 0.62. "
@@ -80,7 +83,7 @@ def exercise_2() -> Challenge:
 
 
 def next_knot(x: Floats, y: Floats, knots: list[float], candidates: list[float]) -> float:
-    fits = [compute.fit_spline(x, y, [*knots, new]) for new in candidates]
+    fits = [compute.fit_spline(x, y, [*knots, new], lam="gcv") for new in candidates]
     return candidates[np.argmax([fit.correlation for fit in fits])]
 
 
@@ -93,7 +96,7 @@ def exercise_3() -> Function:
         question=_(
             "Write one greedy step. `next_knot(x, y, knots, candidates)` returns the candidate that scores "
             "highest when added to the list `knots`. The score of a list of knots is "
-            "`compute.fit_spline(x, y, knots).correlation`."
+            '`compute.fit_spline(x, y, knots, lam="gcv").correlation`.'
         ),
         answer=next_knot,
         cases=[
@@ -112,7 +115,7 @@ def exercise_3() -> Function:
             ),
             Wrong(
                 lambda x, y, knots, candidates: min(
-                    candidates, key=lambda new: compute.fit_spline(x, y, [*knots, new]).correlation
+                    candidates, key=lambda new: compute.fit_spline(x, y, [*knots, new], lam="gcv").correlation
                 ),
                 _("That is the worst candidate. Unlike GCV, a correlation is better when it is higher."),
             ),
@@ -161,7 +164,7 @@ def exercise_5() -> Number:
         question=_(
             r"Forming $X^\top X + \lambda D$ *squares* the condition number of the stacked matrix. "
             "Take a milder case than ours, where the stacked matrix has a condition number of $10^6$. "
-            "How many of the 16 digits can you count on after solving equation 3 as written?"
+            "How many of the 16 digits can you count on if you invert that matrix?"
         ),
         answer=digits - 2 * exponent,
         wrong=[
