@@ -128,7 +128,7 @@ class GcvPicture:
 
 
 def lam_range(fit: Any) -> tuple[float, float]:
-    return _whole_decades(fit.gcv_curve)
+    return _whole_decades(getattr(fit, "gcv_curve", fit))  # a classifier has its `log_lams`, but no GCV
 
 
 def _whole_decades(curve: GcvCurve) -> tuple[float, float]:

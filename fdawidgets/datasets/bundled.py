@@ -95,6 +95,7 @@ def growth() -> CurveData:
         _("Height (cm)"),
         _("Sex (boy 0, girl 1)"),
         _("Berkeley growth study"),
+        classes=(_("boy"), _("girl")),
     )
 
 

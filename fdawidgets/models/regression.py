@@ -19,6 +19,8 @@ from fdawidgets.compute.solver import GcvCurve
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import InputError
 from fdawidgets.models.base import Model, SeedSetting
+from fdawidgets.models.change import Change
+from fdawidgets.models.parts.classifying import Classifying, ClassResult
 from fdawidgets.models.parts.comparison import Candidate, Comparison
 from fdawidgets.models.parts.pick import Pick
 from fdawidgets.models.parts.response import Response
@@ -97,8 +99,11 @@ class RegressionResult(Comparison):
         return cast(PenalizedRegression, self.candidates["penalized"].fit)
 
 
-class RegressionModel(Model[RegressionResult]):
-    """One of three regressions of y on the curves, with the others to compare."""
+class RegressionModel(Model[RegressionResult | ClassResult]):
+    """One of three regressions of y on the curves, with the others to compare.
+
+    For a response of classes, the penalized method is logistic.
+    """
 
     source = Source(datasets.CurveData, CURVE_EXAMPLES, "canadian_weather", usual=usual_basis)
     functions = CurveBasis()
@@ -106,6 +111,7 @@ class RegressionModel(Model[RegressionResult]):
     pick = Pick()
     validation = Validation()
     response = Response()
+    classifying = Classifying()
 
     method = traitlets.Enum(METHODS, "penalized")
     lam: Any = traitlets.Union(
@@ -119,6 +125,15 @@ class RegressionModel(Model[RegressionResult]):
     band = traitlets.Bool(True, help="Draw β's band, where it has one.")
     centred = traitlets.Bool(False, help="Multiply β by the curve's distance from the mean curve.")
     compare = traitlets.Bool(True, help="Offer the other methods too, in the result and its table.")
+
+    @property
+    def classifies(self) -> bool:
+        """Whether the result is a `ClassResult`."""
+        return isinstance(self.result, ClassResult)
+
+    def settle(self, change: Change) -> None:
+        if self.response.classes and change.touches("dataset", "own_data"):
+            change.reset("method")
 
     @stage
     @staticmethod
@@ -196,10 +211,13 @@ class RegressionModel(Model[RegressionResult]):
             "averaged": Candidate(lambda: searching().averaged, job, after("averaged", SUBSETS)),
         }
 
-    def compute(self) -> RegressionResult:
+    def compute(self) -> RegressionResult | ClassResult:
+        if self.response.classes and self.method == "penalized":
+            return self.classifying.classified
         self.response.require_amounts()
         candidates: dict[str, Candidate[Regression]] = {}
-        for method in METHODS if self.compare else [self.method]:
+        rivals = METHODS[1:] if self.response.classes else METHODS
+        for method in rivals if self.compare else [self.method]:
             candidates |= self._candidates(method)
         searched = self.method == "projections"
         result = RegressionResult(

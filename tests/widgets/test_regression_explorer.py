@@ -176,8 +176,45 @@ def test_predictions_come_with_their_intervals():
     assert widget.show("fit").intervals.y[12:14] == pytest.approx([low[4], high[4]])
 
 
+@pytest.mark.parametrize("settings", [{}, {"lam": 1e-4, "shuffle": True}])
+def test_two_classes_get_the_librarys_classifier(settings):
+    widget = fw.RegressionExplorer(dataset="growth", folds=3, panels=["beta", "r2"], **settings)
+    exec(widget.code(), names := {})
+    result = widget.model.result
+    assert list(widget.panels) == ["log_odds", "calibration"]
+    assert isinstance(names["fit"], compute.Classifier)
+    assert result.validation.probabilities == pytest.approx(names["validation"].probabilities)
+    assert widget.panels["calibration"].calibration.bins.y == pytest.approx(
+        names["validation"].calibration()[1]
+    )
+    assert (result.validation.accuracy > 0.9) != widget.model.shuffle
+    widget.model.dataset = "gasoline"
+    assert list(widget.panels) == ["beta", "r2"]
+
+
+def test_the_best_point_for_classes_is_where_they_part():
+    rng, t = np.random.default_rng(0), np.linspace(0, 1, 30)
+    codes = np.arange(90) % 3
+    values = rng.normal(size=(90, 30)) + 6 * np.outer(codes, np.exp(-(((t - 0.7) / 0.08) ** 2)))
+    widget = fw.RegressionExplorer(values=values, grid=t, y=np.array(["oak", "<elm>", "ash"])[codes], folds=3)
+    show_all(widget)
+    result, tables = widget.model.result, widget.tables()
+    assert result.models["point"].place == pytest.approx(0.7, abs=0.04)
+    assert result.held_out("point").accuracy > 0.9
+    assert list(tables["beta"]) == ["t", "beta(<elm>)", "beta(ash)", "beta(oak)"]
+    assert list(tables["fit"]["observed"][:3]) == ["oak", "<elm>", "ash"]
+    assert (tables["fit"]["cv_predicted"] == tables["fit"]["observed"]).mean() == result.validation.accuracy
+    assert len(widget.controls["method"].widget.options) == 1
+
+
 def tells_one_story(widget):
     result, panels = widget.model.result, widget.panels
+    if widget.model.classifies:
+        accuracy = dict(widget._readout(result).facts)["right, cross-validated"]
+        assert accuracy == (text.percent(result.validation.accuracy) if result.validation else "…")
+        assert all(accuracy in panels[name].description for name in ("calibration", "probabilities"))
+        assert f"<td>{accuracy}</td>" in panels["classifiers"]._body.value
+        return
     facts, score = dict(widget._readout(result).facts), result.score(result.shown)
     fitted, validated = facts["R² in the sample"], facts["cross-validated R²"]
     assert f"R² is {fitted} in the sample and {validated} cross-validated" in panels["r2"].description
@@ -193,8 +230,9 @@ def tells_one_story(widget):
 
 
 @pytest.mark.slow
-def test_every_state_tells_one_story():
-    widget = fw.RegressionExplorer(folds=3)
+@pytest.mark.parametrize("dataset", ["canadian_weather", "growth"])
+def test_every_state_tells_one_story(dataset):
+    widget = fw.RegressionExplorer(dataset=dataset, folds=3)
     for _step in walk(widget, 40, seed=1):
         with deferring(list(widget.model._jobs)):  # read what is on screen, and leave slow work undone
             widget._sync()

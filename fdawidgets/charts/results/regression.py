@@ -1,21 +1,18 @@
 """Pictures of regressions on curves, of their searches and of their cross-validation."""
 
-from itertools import cycle
-
 import numpy as np
 
 from fdawidgets import compute
 from fdawidgets.charts import numbers
+from fdawidgets.charts.classes import CalibrationPicture, LogOddsPicture
 from fdawidgets.charts.curves import Cloud, over_domain, plot_points
 from fdawidgets.charts.drawing import Drawing
 from fdawidgets.charts.fits import BetaPicture, scatter
-from fdawidgets.charts.looks import Role
 from fdawidgets.charts.results.registry import drawing_of
 from fdawidgets.charts.searches import EliminationPicture, SearchPicture
 from fdawidgets.core.messages import _
 
 _POOL_FUNCTIONS = 12
-CLASS_ROLES: tuple[Role, ...] = ("fit", "chosen", "truth", "baseline", "averaged", "validated")
 
 
 @drawing_of.register
@@ -52,24 +49,16 @@ def _validation(validation: compute.CrossValidation) -> Drawing:
 @drawing_of.register
 def _classifier(fit: compute.Classifier) -> Drawing:
     drawing, t = over_domain(fit.curves.basis, "β(t)"), plot_points(fit.slope.basis)
-    drawing.title = _("What each t adds to the log odds of a class")
     drawing.y.cover(0, fit.slope(t), pad=0.08)
-    drawing.line("data").horizontal(0)
-    for role, label, beta in zip(cycle(CLASS_ROLES), fit.classes[-len(fit.slope) :].tolist(), fit.slope(t)):
-        drawing.line(role, str(label)).set(t, beta)
+    LogOddsPicture(drawing).draw(t, fit.slope(t), [str(label) for label in fit.classes.tolist()])
     return drawing
 
 
 @drawing_of.register
 def _class_validation(validation: compute.ClassValidation) -> Drawing:
     title = _("Cross-validated accuracy {accuracy}", accuracy=numbers.percent(validation.accuracy))
-    drawing = Drawing(title, _("stated probability"), _("how often it came true"))
-    for axis in (drawing.x, drawing.y):
-        axis.cover(0, 1, pad=0.05)
-    drawing.line("guide", _("perfect")).set([0, 1], [0, 1])
-    stated, happened, counts = validation.calibration()
-    drawing.markers("validated").set(stated, happened)
-    drawing.words(shift=(8, 0)).write(stated, happened, [f"n = {count}" for count in counts])
+    drawing = Drawing(title)
+    CalibrationPicture(drawing).draw(validation)
     return drawing
 
 

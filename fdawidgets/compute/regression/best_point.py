@@ -13,7 +13,7 @@ from fdawidgets.compute.regression.functions import FunctionRegression, least_sq
 from fdawidgets.compute.regression.sample import Sample
 from fdawidgets.core.checks import Floats
 
-_PLACES = 501
+PLACES = 501
 _ROUNDING = 1e-9
 
 
@@ -34,7 +34,7 @@ class PointRegression(FunctionRegression):
 def fit_best_point(curves: Curves, y: ArrayLike, *, covariates: Any = None) -> PointRegression:
     """Regress y on the curves' value at the one place, of 501 across the domain, that fits it best."""
     sample = Sample.of(curves, y, covariates)
-    basis, places = curves.basis, np.linspace(*curves.domain, _PLACES)
+    basis, places = curves.basis, np.linspace(*curves.domain, PLACES)
     values = sample.design @ sample.axes(places)
     lengths = np.linalg.norm(values, axis=0)
     # Where all the curves meet, only rounding is left to correlate with y.

@@ -68,6 +68,15 @@ class Scored(Generic[F]):
         return {name: found for name, each in self.candidates.items() if (found := each.validation)}
 
     @property
+    def cv_r2(self) -> dict[str, float]:
+        return {name: validation.r2 for name, validation in self.validations.items()}
+
+    def score(self, name: str) -> float | None:
+        """Return one model's cross-validated R², leaving the others undone."""
+        validation = self.candidates[name].validation
+        return validation.r2 if validation else None
+
+    @property
     def validation_problem(self) -> str:
         return self.candidates[self.shown].problem
 
@@ -84,15 +93,6 @@ class Comparison(Scored[Regression]):
     def ceiling(self) -> float | None:
         """The adjusted R² that no functions from the search's basis can pass; the mean alone has 0."""
         return None if self.search is None else max(self.search.ceiling(), 0.0)
-
-    @property
-    def cv_r2(self) -> dict[str, float]:
-        return {name: validation.r2 for name, validation in self.validations.items()}
-
-    def score(self, name: str) -> float | None:
-        """Return one model's cross-validated R², leaving the others undone."""
-        validation = self.candidates[name].validation
-        return validation.r2 if validation else None
 
     def _validated(self) -> str:
         score = self.score(self.shown)

@@ -45,8 +45,10 @@ class Response(Part):
     @staticmethod
     def classes(data: datasets.CurveData) -> tuple[str, ...]:
         """The labels of a response of text or of two values, in the order of their codes; otherwise none."""
-        if data.classes or data.y is None:
-            return data.classes
+        if data.y is None:
+            return ()
+        if data.classes:
+            return tuple(data.classes[int(code)] for code in np.unique(data.y))
         ends = data.y.min(), data.y.max()
         return tuple(f"{end:g}" for end in ends) if ends[0] < ends[1] and np.isin(data.y, ends).all() else ()
 

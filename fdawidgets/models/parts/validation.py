@@ -83,7 +83,7 @@ class Folds:
         """How long a picture may wait. A fold is one piece of work, so only small ones may hold it up."""
         self._problems: dict[tuple[object, int], Any] = {}
 
-    def validate(self, fit: Callable[..., Predictor]) -> Job[Validated]:
+    def validate(self, fit: Callable[..., Any]) -> Job[Validated]:
         def named(*data: Any, **covariates: Any) -> dict[str, Predictor]:
             return {ONLY_MODEL: fit(*data, **covariates)}
 

@@ -90,17 +90,18 @@ class CurvesChart(FunctionChart):
     def __init__(self, model: Any) -> None:
         super().__init__(model, _("The curves"))
         self.cloud = Cloud(self)
-        self.high = self.line("guide", _("highest third of y"), width=1, dash="solid")
+        self.high = self.line("guide", width=1, dash="solid")
 
     def draw(self, result: Comparison) -> None:
-        curves, y = result.fit.curves, result.fit.y
+        curves, y, classes = self.model.curves, self.model.y, self.model.classes
         self.span_domain()
         self.y.name(self.model.data.value_label)
         t, values = (
             plot_points(curves.basis, MOST_POINTS_A_CURVE),
             self.cloud.draw(curves, self.model.data.names),
         )
-        high = values[y[self.cloud.rows] >= np.quantile(y, 2 / 3)]
+        high = values[y[self.cloud.rows] >= (y.max() if classes else np.quantile(y, 2 / 3))]
+        self.high.label = classes[-1] if classes else _("highest third of y")
         self.high.set(*simplified(t, high)) if len(high) else self.high.clear()
         self.y.cover(values.min(), values.max(), self._draw_over(t))
         self.description = _(

@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from fdawidgets.core.messages import _, in_context
+from fdawidgets.core.messages import InputError, _, in_context
 from fdawidgets.models.parts.comparison import Comparison, Scored
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.controls import Choice, Control, Number, Slider, Switch
@@ -19,7 +19,7 @@ from fdawidgets.widgets.kit.view import M
 class ResponseView(CurvesView[M]):
     def summary(self) -> Any:
         """Return the statsmodels table of the model on show."""
-        return self.model.require_result().fit.summary()
+        return _summary(self.model.require_result())
 
     def _declare_tools(self) -> dict[str, Fold]:
         return {"summary": (_("Summary"), lambda: self._mount(Summary())), **super()._declare_tools()}
@@ -51,7 +51,15 @@ class Summary(Offer):
         )
 
     def _table(self) -> str:
-        return text.tag("pre", text.safe(self.model.result.fit.summary().as_text()))
+        return text.tag("pre", text.safe(_summary(self.model.result).as_text()))
+
+
+def _summary(result: Scored[Any]) -> Any:
+    if not isinstance(result, Comparison):
+        raise InputError(
+            "A classifier has no table of coefficients. Take away has its β(t) and probabilities."
+        )
+    return result.fit.summary()
 
 
 def has_result(model: Any) -> bool:
@@ -138,7 +146,7 @@ def column_controls() -> list[Control]:
         Choice(
             "covariates",
             _("Also predict from"),
-            _("Columns that enter every model beside the curves. Summary gives their effects."),
+            _("Columns that enter every model beside the curves."),
             options=covariate_menu,
             visible=has_columns,
         ),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from fdawidgets.core.messages import _
+from fdawidgets.models.parts.classifying import ClassResult
 from fdawidgets.models.regression import RegressionModel, RegressionResult
 from fdawidgets.widgets.kit import text
 from fdawidgets.widgets.kit.board import Card
@@ -23,7 +24,7 @@ from fdawidgets.widgets.kit.response_view import (
 )
 from fdawidgets.widgets.kit.smoothing import lam_controls, lam_rule_control
 from fdawidgets.widgets.kit.status import Readout
-from fdawidgets.widgets.regression_explorer import takeaway
+from fdawidgets.widgets.regression_explorer import classes, takeaway
 from fdawidgets.widgets.regression_explorer.panels import (
     BandChart,
     MarkedCurvesChart,
@@ -33,9 +34,35 @@ from fdawidgets.widgets.regression_explorer.panels import (
     TradeOffChart,
 )
 
+# For a response of classes, each of these panels gives way to another.
+_FOR_CLASSES = {"beta": "log_odds", "r2": "calibration", "fit": "probabilities", "models": "classifiers"}
+
+
+def _classifies(model: RegressionModel) -> bool:
+    return model.classifies
+
+
+def _regresses(model: RegressionModel) -> bool:
+    return not model.classifies
+
+
+def _has_gcv(model: RegressionModel) -> bool:
+    return has_result(model) and model.method == "penalized" and not model.classifies
+
+
+def _methods(model: Any) -> dict[str, str]:
+    if not (has_result(model) and model.classes):
+        return {
+            "penalized": _("Roughness penalty"),
+            "components": _("Principal components"),
+            "projections": _("Random projections"),
+        }
+    as_numbers = {"components": _("Components, as numbers"), "projections": _("Projections, as numbers")}
+    return {"penalized": _("Penalized logistic"), **(as_numbers if len(model.classes) == 2 else {})}
+
 
 class RegressionExplorer(ResponseView[RegressionModel]):
-    """How does a whole curve predict one number, and how well on curves that it has not seen?
+    """How does a whole curve predict one number or a class, and how well on curves that it has not seen?
 
     Give `data` (CurveData, a DataFrame or a file), or the arrays `values`, `grid` and `y`. `options` are the
     settings of `RegressionModel`, and those of `View`.
@@ -44,18 +71,24 @@ class RegressionExplorer(ResponseView[RegressionModel]):
     MODEL = RegressionModel
     TAKEAWAY = takeaway
     PANELS: ClassVar = {
-        "beta": Card(_("Weights"), BandChart, main=True),
-        "r2": Card(_("Scores"), TradeOffChart, main=True),
-        "product": Card(_("Product"), ProductChart),
+        "beta": Card(_("Weights"), BandChart, main=True, applies=_regresses),
+        "log_odds": Card(_("Weights"), classes.LogOddsChart, main=True, applies=_classifies),
+        "r2": Card(_("Scores"), TradeOffChart, main=True, applies=_regresses),
+        "calibration": Card(_("Calibration"), classes.CalibrationChart, main=True, applies=_classifies),
+        "product": Card(_("Product"), ProductChart, applies=_regresses),
         "curves": Card(_("Curves"), MarkedCurvesChart),
-        "fit": Card(_("Predictions"), MarkedFitChart),
-        "models": Card(_("All methods"), ComparisonTable),
-        "gcv": Card(_("GCV"), PenaltyChart, applies=lambda model: model.method == "penalized"),
+        "fit": Card(_("Predictions"), MarkedFitChart, applies=_regresses),
+        "probabilities": Card(_("Predictions"), classes.ProbabilityChart, applies=_classifies),
+        "models": Card(_("All methods"), ComparisonTable, applies=_regresses),
+        "classifiers": Card(_("All methods"), classes.ClassTable, applies=_classifies),
+        "gcv": Card(_("GCV"), PenaltyChart, applies=_has_gcv),
     }
 
     def __init__(self, data: Any = None, **options: Any) -> None:
-        if options.get("panels") is not None and "models" not in options["panels"]:
-            options.setdefault("compare", False)
+        if (panels := options.get("panels")) is not None:
+            options.setdefault("compare", "models" in panels)
+            names = [panels] if isinstance(panels, str) else panels
+            options["panels"] = [each for name in names for each in (name, _FOR_CLASSES.get(name, name))]
         super().__init__(data, **options)
 
     def _prompt(self) -> str:
@@ -71,14 +104,10 @@ class RegressionExplorer(ResponseView[RegressionModel]):
                 "method",
                 _("Method"),
                 _("How β(t) is kept from fitting the noise."),
-                options={
-                    "penalized": _("Roughness penalty"),
-                    "components": _("Principal components"),
-                    "projections": _("Random projections"),
-                },
+                options=_methods,
             ),
             *lam_controls(using("penalized")),
-            lam_rule_control(("gcv", "reml"), visible=using("penalized"), rare=True),
+            lam_rule_control(("gcv", "reml"), visible=_has_gcv, rare=True),
             *component_controls(rare=False, visible=using("components")),
             Number("seed", _("Seed"), _("Another seed draws other functions."), visible=using("projections")),
             Switch(
@@ -91,12 +120,17 @@ class RegressionExplorer(ResponseView[RegressionModel]):
             *column_controls(),
             replace(curve_control(), rare=True),
             Switch(
-                "band", _("95% band"), _("Show where the true β(t) may lie, at each t by itself."), rare=True
+                "band",
+                _("95% band"),
+                _("Show where the true β(t) may lie, at each t by itself."),
+                rare=True,
+                visible=_regresses,
             ),
             Switch(
                 "centred",
                 _("Area from the mean curve"),
                 _("Shade β(t) times the curve minus the mean curve. That area adds to the mean of y."),
+                visible=_regresses,
                 rare=True,
             ),
             *basis_controls(rare=True),
@@ -104,7 +138,10 @@ class RegressionExplorer(ResponseView[RegressionModel]):
             *fold_controls(),
         ]
 
-    def _readout(self, result: RegressionResult) -> Readout:
+    def _readout(self, result: RegressionResult | ClassResult) -> Readout:
+        if isinstance(result, ClassResult):
+            said = [classes.class_sentence(result), _origin(result), *self._remarks(result)]
+            return Readout(said, classes.class_facts(result))
         fit, score = result.fit, result.score(result.shown)
         facts: list[tuple[str, str]] = [
             (_("R² in the sample"), text.fixed(fit.r2)),
@@ -128,7 +165,7 @@ class RegressionExplorer(ResponseView[RegressionModel]):
         return Readout([*sentences, *self._remarks(result)], facts)
 
 
-def _origin(result: RegressionResult) -> str:
+def _origin(result: RegressionResult | ClassResult) -> str:
     """Say where the β on show comes from."""
     if result.shown == "components":
         return _("β(t) is a weighted sum of the leading components, which were found without y.")
