@@ -66,7 +66,7 @@ class AlignedChart(TimeChart):
             names = [str(result.curves.names[row]) for row in rows]
             self.handles.set(places[rows], result.peaks.heights[rows], names)
         self.description = _(
-            "The curves and their mean. The mean's peak is {now} high, and was {before} before lining up.",
+            "The curves and their mean. Peak of the mean: {now}. Before lining up: {before}.",
             now=text.number(result.mean_peak),
             before=text.number(result.mean_peak_before),
         )
@@ -118,6 +118,6 @@ class BeforeChart(TimeChart):
         t = plot_points(result.curves.basis)
         self.mean.set(t, result.curves.mean()(t)[0])
         self.description = _(
-            "The curves before lining up. Their mean's peak is {height} high.",
+            "The curves before lining up. Peak of their mean: {height}.",
             height=text.number(result.mean_peak_before),
         )

@@ -42,7 +42,7 @@ class CurveAligner(CurvesView[AlignerModel]):
     def _prompt(self) -> str:
         if self.model.method == "whole":
             return _("Move Flexibility from 0 to 2. Which peaks of the mean do you believe?")
-        return _("Drag the dots until the peaks stand in one line. Watch the mean.")
+        return _("Drag the peaks into line. Then try it on pure noise.")
 
     def _declare_controls(self) -> list[Control]:
         return [
@@ -82,6 +82,9 @@ class CurveAligner(CurvesView[AlignerModel]):
                 _("So many curves, evenly spread through the data, are lined up."),
                 bounds=lambda model: (2, len(model.data.names)),
                 read=lambda model: len(model.result.curves),
+                write=lambda model, count: model.update(
+                    count=count if count < len(model.data.names) else None
+                ),
                 visible=lambda model: model.result is not None,
                 rare=True,
             ),
@@ -107,10 +110,13 @@ def _sentence(model: AlignerModel, result: AlignerResult) -> str:
     if result.alignment is None:
         return _("The warps have not been found yet, so the curves stand as they were.")
     if model.method != "whole" and result.places is None:
-        return _("None of these curves has a peak. Line them up as whole curves.")
+        return _("No curve here has a peak. Line them up as whole curves.")
     if not result.alignment.delays().any():
         if model.method == "whole" and model.flexibility is None:
-            return _("No shared feature differs in timing by more than noise, so nothing is warped.")
+            return _(
+                "No shared timing stands clear of the noise, so nothing is warped. "
+                "Raise the flexibility to force it."
+            )
         return _("Nothing is warped yet. Where peaks come at different times, the mean flattens them.")
     if model.source.dataset == "noise":
         return _("These curves are pure noise, with nothing in common. The warps invent what the mean gains.")
