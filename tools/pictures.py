@@ -9,9 +9,11 @@ from PIL import Image
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 STILLS = {
     "curve-smoother": "CurveSmoother()",
-    "knot-stepper": "KnotStepper(dataset='mcycle', method='adaptive', steps=4)",
+    "knot-stepper": "KnotStepper()",
     "component-explorer": "ComponentExplorer()",
     "regression-explorer": "RegressionExplorer()",
+    "curve-aligner": "CurveAligner()",
+    "group-explorer": "GroupExplorer()",
     "sphere-sampler": "SphereSampler()",
     "projection-selector": "ProjectionSelector(done=1000)",
 }
@@ -33,7 +35,9 @@ def main() -> None:
     with live.open_browser() as browser, live.serve(browser) as host:
         for name, call in STILLS.items():
             with host.open(f"import fdawidgets as fw; fw.{call}", size=(1366, 1000), scale=1.5) as tab:
-                photograph(tab).save(IMAGES / f"{name}.png", optimize=True)
+                # A palette keeps the manual, which the wheel carries, small.
+                picture = photograph(tab).quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+                picture.save(IMAGES / f"{name}.png", optimize=True)
         with host.open(f"import fdawidgets as fw; fw.{FILM}", size=(1366, 1000)) as tab:
             frames = [photograph(tab)]
             for _step in range(FILM_STEPS):

@@ -76,6 +76,13 @@ USUAL = [
         smoothed,
         lambda curves, y: compute.fit_functions(curves, y, curves[:5]).r2,
     ),
+    Case(
+        "`fit_classifier`",
+        200,
+        "curves",
+        smoothed,
+        lambda curves, y: compute.fit_classifier(curves, y > y.mean()),
+    ),
     Case("`eliminate`", 10, "predictors", lambda count: measured(300, count)[::2], compute.eliminate),
     Case("`select_projections`", 200, "curves", smoothed, _search),
     Case(

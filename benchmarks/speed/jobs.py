@@ -43,6 +43,7 @@ def all_jobs() -> Iterator[Job]:
     yield _search(curves, np.asarray(waves.y))
     yield from _smoothing(curves)
     yield from _regressions(curves, np.asarray(waves.y))
+    yield from (_classes(curves[:count], np.asarray(waves.y)[:count]) for count in (100, len(curves)))
     yield from (_spline(100, target=10), _spline(10_000, target=4))
     yield from (_greedy("One greedy step", 1), _greedy("Ten greedy steps", 10))
     yield _adaptive(100, target=2)
@@ -185,6 +186,16 @@ def _adaptive(n: int, target: float) -> Job:
             Peer("scipy", "`splrep`, noise estimated", python.scipy_adaptive),
         ],
         truth,
+    )
+
+
+def _classes(curves: compute.Curves, energy: Floats) -> Job:
+    large = (energy > np.median(energy)).astype(float)
+    return Job(
+        f"`fit_classifier`, {len(curves)} curves",
+        lambda: compute.fit_classifier(curves, large).probabilities[:, 1],
+        {"coefficients": curves.coefficients, "y": large, "penalty": curves.basis.penalty},
+        [Peer("mgcv", "`gam`, binomial, REML", "mgcv_logistic")],
     )
 
 

@@ -59,6 +59,10 @@ peers <- list(
   mgcv_penalized = function() function() {
     as.vector(fitted(gam(y ~ coefficients, paraPen = list(coefficients = list(penalty, sp = lam)))))
   },
+  mgcv_logistic = function() function() {
+    fit <- gam(y ~ coefficients, binomial, paraPen = list(coefficients = list(penalty)), method = "REML")
+    as.vector(fitted(fit))
+  },
   gam_powers = spline_peer(function(points) {
     points$powers <- pmax(outer(x, knots, "-"), 0)^3
     gam(y ~ poly(x, 3) + powers, data = points, paraPen = list(powers = list(diag(length(knots)))))
