@@ -54,7 +54,9 @@ class Axis:
 
     def name(self, label: str, places: object = None) -> None:
         """Set the title. If `places`, the data's x or grid, were given as dates, the ticks show dates."""
-        self.label, self.start = label, start_of(places)
+        self.start, values = start_of(places), getattr(label, "values", {})
+        # A reader's label says from which date the days count, which ticks that are dates make needless.
+        self.label = values["label"] if self.start is not None and "date" in values else label
 
     def say(self, value: float) -> str:
         """Write a value with the digits that a pixel is worth."""

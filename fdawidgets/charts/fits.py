@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from fdawidgets.compute.solver import GcvCurve
     from fdawidgets.compute.splines.curve import FittedCurve
 
-CURVE_POINTS = 300
+_CURVE_POINTS, _POINTS_A_DF = (300, 3000), 4
 # GCV soars as the fit nears interpolation; cutting that off keeps its valley in sight.
 MOST_RISE = 4.0
 
@@ -40,6 +40,11 @@ def near(drawing: Drawing, values: Floats) -> Floats:
     return np.clip(values, bottom - 3 * (top - bottom), top + 3 * (top - bottom))
 
 
+def curve_points(x: Floats, df: float = 0) -> Floats:
+    """Return places across x at which straight lines give a true picture of a curve with that df."""
+    return np.linspace(x.min(), x.max(), int(np.clip(_POINTS_A_DF * df, *_CURVE_POINTS)))
+
+
 class FitPicture:
     """Points, a curve through them and its band. Set the limits before `draw`."""
 
@@ -52,7 +57,9 @@ class FitPicture:
     def draw(self, fit: FittedCurve, *, band: bool = True) -> None:
         drawing, points = self._drawing, fit.points
         scatter(drawing, self.points, points.x, points.y)
-        grid = np.union1d(np.linspace(points.low, points.high, CURVE_POINTS), getattr(fit, "knots", []))
+        grid = np.union1d(
+            curve_points(points.distinct[[0, -1]], getattr(fit, "df", 0)), getattr(fit, "knots", [])
+        )
         self.curve.set(grid, near(drawing, fit.predict(grid)))
         if band:
             low, high = fit.band(grid)

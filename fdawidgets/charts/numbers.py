@@ -14,7 +14,9 @@ def fixed(value: float | None, decimals: int = 3) -> str:
         return NOTHING
     if abs(value) >= 1e15:
         return number(value)
-    return f"{value:z,.{decimals}f}".translate(_TYPESET)
+    # Four digits stay together, as in a year.
+    grouped = "," if abs(round(value, decimals)) >= 10_000 else ""
+    return f"{value:z{grouped}.{decimals}f}".translate(_TYPESET)
 
 
 def count(value: float) -> str:

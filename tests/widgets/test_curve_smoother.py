@@ -133,7 +133,7 @@ def test_one_story_along_a_random_walk():
 
 def test_artefacts_are_not_called_spurts():
     widget = fw.CurveSmoother(size=29, lam=0)
-    assert "swings to about −1\u202f200" in repr(widget)
+    assert "swings to about −1200" in repr(widget)
     assert not len(widget.panels["first_derivative"].spurt.x)
     widget.model.update(size=12, lam=None, curve="Boy 35")
     assert "no clear growth spurt" in repr(widget)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fdawidgets import compute
 from fdawidgets.charts.drawing import Drawing
-from fdawidgets.charts.fits import CURVE_POINTS, FitPicture, GcvPicture, scatter
+from fdawidgets.charts.fits import FitPicture, GcvPicture, curve_points, scatter
 from fdawidgets.charts.results.registry import drawing_of
 from fdawidgets.compute.solver import GcvCurve
 from fdawidgets.compute.splines.curve import FittedCurve
@@ -25,7 +25,7 @@ def _points(data: PointData) -> Drawing:
     scatter(drawing, drawing.dots("data"), data.x, data.y)
     truth = drawing.line("truth", _("true curve"))
     if data.truth and len(data.x):
-        grid = np.linspace(data.x.min(), data.x.max(), CURVE_POINTS)
+        grid = curve_points(data.x)
         truth.set(grid, data.truth(grid))
     drawing.y.cover(data.y, truth.y, pad=0.05)
     return drawing

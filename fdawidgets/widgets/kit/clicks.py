@@ -26,6 +26,7 @@ _DOUBLE_CLICK_SECONDS = 0.4
 # Shares of the plot: about the width of a handle, and far less than a pixel.
 _SAME_PLACE, _UNMOVED = 0.04, 1e-4
 _GRIP_AREA = 380
+_MOST_LARGE_GRIPS = 40
 
 
 def on_click(chart: Chart, act: Callable[[float, float], object]) -> None:
@@ -146,6 +147,8 @@ class Handles:
             self._following = True
             try:
                 send(self.grips, x=x / 1e4, y=y / 1e4)
+                # Many would merge into one bar.
+                self.grips.default_size = _GRIP_AREA if len(x) <= _MOST_LARGE_GRIPS else _GRIP_AREA // 8
             finally:
                 self._following = False
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fdawidgets.charts import calendar
-from fdawidgets.charts.fits import CURVE_POINTS, FitPicture, near, scatter
+from fdawidgets.charts.fits import FitPicture, curve_points, near, scatter
 from fdawidgets.charts.series import Line
 from fdawidgets.core.checks import Floats
 from fdawidgets.core.messages import _
@@ -21,7 +21,6 @@ from fdawidgets.widgets.kit.panel import Chart
 _RAIL_HEIGHT = 0.035  # of the chart's height
 _MOST_RULES, _MOST_LARGE_HANDLES, _MOST_STACKED, _MOST_NAMED = 15, 20, 40, 12
 _OVERLAP = 0.008  # of the chart's width
-_POINTS_A_DF, _MOST_CURVE_POINTS = 4, 3000
 
 
 class AlongX(Chart[KnotModel]):
@@ -88,8 +87,7 @@ class FitChart(AlongX):
         if curve is None:
             line.clear()
         elif curve != self._drawn.get(line):
-            count = int(np.clip(_POINTS_A_DF * df, CURVE_POINTS, _MOST_CURVE_POINTS))
-            grid = np.linspace(self._data.x.min(), self._data.x.max(), count)
+            grid = curve_points(self._data.x, df)
             line.set(grid, near(self, curve(grid)))
         self._drawn[line] = curve
 
