@@ -50,7 +50,7 @@ def rank(
     # Correlated neighbours share a hidden point's error, and so reward a fit for chasing it. One long block
     # to a fold would instead test how a fit bridges a gap, so the blocks are only as long as they must be.
     in_blocks = holdout == "blocks" or correlation > 0
-    stretches = max(int(len(x) * (1 - correlation) / _BLOCK), count) if in_blocks else 0
+    stretches = max(int(len(x) * (1 - correlation) / _BLOCK), 2 * count) if in_blocks else 0
     scores: dict[str, float] = {}
     try:
         if in_blocks:

@@ -101,8 +101,8 @@ def _search_controls() -> list[Control]:
             ),
             options={
                 "fixed": _("fixed rule"),
-                "greedy": _("greedy search"),
-                "adaptive": _("adaptive search"),
+                "greedy": _("greedy"),
+                "adaptive": _("adaptive"),
             },
             read=lambda model: "fixed" if model.on_fixed_rule else model.method,
             write=_choose_method,
