@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -58,7 +60,7 @@ def test_ticks_keep_their_labels_when_the_axes_move(tab):
     tab.settle()
     ticks = tab.widget.locator(".fda-chart:visible .fda-under b").all_text_contents()
     assert len(ticks) > 20
-    assert not [tick for tick in ticks if "-" in tick or "e" in tick]
+    assert not [tick for tick in ticks if re.search(r"-|\de", tick)]
 
 
 def test_a_knot_is_dragged_past_another_and_back_undoes_the_whole_drag(tab):
