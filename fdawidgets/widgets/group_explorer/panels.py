@@ -14,6 +14,7 @@ from fdawidgets.widgets.kit.panel import Chart
 
 _MOST_CURVES = 36
 _POINTS_A_LINE = 120
+_LABEL_GAP = 0.07
 
 
 class AlongT(Chart[GroupModel]):
@@ -79,8 +80,10 @@ class EvidenceChart(AlongT):
 
     def __init__(self, model: GroupModel) -> None:
         super().__init__(model, _("How far apart are the means?"), y_label=_("evidence"))
-        self.pointwise = self.line("baseline", _("pointwise limit"), width=1.6)
-        self.whole = self.line("truth", _("whole-curve limit"), width=1.6)
+        self.pointwise = self.line("baseline", name=_("pointwise limit"), width=1.6)
+        self.whole = self.line("truth", name=_("whole-curve limit"), width=1.6)
+        # The limits run close together, so one is named below its line and the other above.
+        self.below, self.above = self.words("baseline", align="end"), self.words("truth")
         self.real = self.line("averaged", _("real labels"), dash="solid")
         self.shuffled = self.line("guide", _("shuffled"), width=1.6, dash="solid")
         self.alarm = self.markers("baseline", name=_("false alarm"), shape="triangle-down")
@@ -88,9 +91,12 @@ class EvidenceChart(AlongT):
     def draw(self, result: GroupResult) -> None:
         test, alarms, shuffled = result.test, result.alarms, result.shuffled_evidence
         self.lay_out()
-        self.y.cover(0, test.evidence, alarms.peaks, alarms.limit)
+        self.y.cover(0, test.evidence, alarms.peaks, 1.25 * alarms.limit)
         self.pointwise.set(test.t, alarms.pointwise_limit)
         self.whole.horizontal(alarms.limit)
+        gap = _LABEL_GAP * self.y.limits[1]
+        self.below.write(test.t[-1], alarms.pointwise_limit[-1] - gap, [_("pointwise limit")])
+        self.above.write(test.t[0], alarms.limit + gap, [_("whole-curve limit")])
         self.real.set(test.t, test.evidence)
         if shuffled is None:
             self.shuffled.clear()
@@ -115,6 +121,7 @@ class AlarmChart(Chart[GroupModel]):
         self.promised = self.line("guide", name=_("error rate asked for"))
         self.pointwise = self.line("baseline", _("pointwise tests"), width=2.4)
         self.whole = self.line("truth", _("whole-curve limit"), width=2.4)
+        self.ends = [self.markers(line.role, size=7) for line in (self.pointwise, self.whole)]
 
     def draw(self, result: GroupResult) -> None:
         self.x.cover(1, SHUFFLES + 1)
@@ -124,6 +131,8 @@ class AlarmChart(Chart[GroupModel]):
         counts = counts[counts > 0].astype(int)
         self.pointwise.set(counts, result.alarms.pointwise_rates[counts - 1])
         self.whole.set(counts, result.alarms.whole_rates[counts - 1])
+        for end, line in zip(self.ends, (self.pointwise, self.whole), strict=True):
+            end.set(line.x[-1:], line.y[-1:])
         self.description = _(
             "False alarms so far: {pointwise} with pointwise tests, {whole} with the whole-curve limit.",
             pointwise=text.percent(result.pointwise_rate),

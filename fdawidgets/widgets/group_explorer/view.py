@@ -76,6 +76,7 @@ class GroupExplorer(DataView[GroupModel]):
                 _("Slopes"),
                 _("Compare how fast the curves change, in place of their values."),
                 write=lambda model, on: model.update(derivative=int(on)),
+                rare=True,
             ),
             Player(_("Deal the labels out to the curves at random, again and again.")),
             Slider("shuffles", _("Shuffles"), _("How many shuffles to count. The last one is drawn.")),
@@ -117,7 +118,7 @@ class GroupExplorer(DataView[GroupModel]):
                 return _("The real evidence crosses the limit, but the test as a whole does not confirm it.")
             return _("The real groups differ no more than chance could explain.")
         if not result.where:
-            return _("The real groups differ in shape, though no single place shows it.")
+            return _("The real groups differ, though no single place shows it.")
         if len(result.where) > _MOST_STRETCHES_SAID:
             return _("The real groups differ in {count} stretches.", count=len(result.where))
         axis = Axis()
