@@ -14,7 +14,7 @@ from fdawidgets.core.checks import Floats
 from fdawidgets.core.progress import tracked
 
 # A curve counts as showing this much of what lies in its holes, so that every effect is determined.
-_LEAST_SEEN = 0.02
+_LEAST_SEEN = 0.001
 _HALVINGS = 40
 _ROUNDING = 1e-12
 
@@ -26,6 +26,7 @@ class Influence:
     design: Floats
     weights: Floats
     residuals: Curves
+    noise: Floats  # the coefficients of the residuals that the errors rest on
     rounding: float  # in the curves' units
     unmixing: Floats | None = None
 
@@ -51,7 +52,7 @@ class Influence:
 
     def _pulls(self, effect: int) -> Floats:
         """Return each curve's share of an effect's error, (curves, functions), allowing for leverage."""
-        residuals = self.residuals.coefficients / np.sqrt(self._room)[:, None]
+        residuals = self.noise / np.sqrt(self._room)[:, None]
         if self.unmixing is None:
             return self.weights[effect][:, None] * residuals
         parts = zip(self.weights, self.unmixing[effect].transpose(1, 2, 0), strict=True)
@@ -73,9 +74,8 @@ def least_squares(curves: Curves, design: Floats, weights: Floats) -> tuple[Floa
     rounding = _ROUNDING * float(np.abs(observed).max())
     if not isinstance(curves, SmoothedCurves) or not (borrowers := _borrowers(curves)):
         effects = weights @ observed
-        return effects, Influence(
-            design, weights, Curves(curves.basis, observed - design @ effects), rounding
-        )
+        residuals = Curves(curves.basis, observed - design @ effects)
+        return effects, Influence(design, weights, residuals, residuals.coefficients, rounding)
     centre = observed.mean(axis=0)
     observed, (offsets, hidden) = observed - centre, _hidden_by_holes(curves[borrowers], centre)
     observed[borrowers] -= offsets
@@ -87,7 +87,12 @@ def least_squares(curves: Curves, design: Floats, weights: Floats) -> tuple[Floa
     expected = design @ effects
     expected[borrowers] -= (expected[borrowers, None] @ hidden)[:, 0]
     effects[0] += centre
-    return effects, Influence(design, weights, Curves(curves.basis, observed - expected), rounding, unmixing)
+    # A place may rest on the few curves measured there, so a borrower's residual is taken as if left out.
+    noise = observed - expected
+    residuals = Curves(curves.basis, noise.copy())
+    leverages = np.tensordot(pairs, unmixing, ((1, 2), (2, 0))).mT @ (np.eye(size) - hidden)
+    noise[borrowers] = np.linalg.solve(np.eye(size) - leverages.mT, noise[borrowers, :, None])[..., 0]
+    return effects, Influence(design, weights, residuals, noise, rounding, unmixing)
 
 
 def _borrowers(curves: SmoothedCurves) -> list[int]:
