@@ -51,11 +51,9 @@ class Attempt:
         """Return the attempt with these keywords changed; None leaves one to the reader again."""
         void = {name for keyword in changes for name in _VOIDS.get(keyword, ())}
         kept = {name: value for name, value in self.choices.items() if name not in void}
-        same = (
-            self.table
-            and changes.keys().isdisjoint(_OF_TABLE)
-            and self.table.source.arguments.keys() <= kept.keys()
-        )
+        # A table that rests on an assumed answer must be read again, to put the question again.
+        answered = self.table and self.table.source.arguments.keys() <= kept.keys()
+        same = answered and changes.keys().isdisjoint(_OF_TABLE)
         return Attempt(self.source, points=self.points, _table=self.table if same else None, **kept | changes)
 
     def preview(self, rows: int = 3, columns: int = 8) -> tuple[list[str], list[list[str]]]:
@@ -82,9 +80,8 @@ class Attempt:
         options, data = self.options, self.data
         for keyword in _UNUSED.get(self.choices.get("layout") or self.understood.get("layout", ""), ()):
             options.pop(keyword, None)
-        if "dayfirst" in self.choices or (
-            data and start_of(data.x if isinstance(data, PointData) else data.grid) is not None
-        ):
+        places = data.x if isinstance(data, PointData) else data and data.grid
+        if "dayfirst" in self.choices or start_of(places) is not None:
             options["dayfirst"] = (True, False)
         if "response" in options:
             options["response"] += ("",)

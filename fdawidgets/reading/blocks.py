@@ -123,13 +123,7 @@ class Page:
         cells, row = self.cells, self.cells[piece[0]]
         between = [cells[at] for at in range(max(table[-1] + 1, piece[0] - _SAMPLE), piece[0])]
         between = [line for line in between if TEXT in line.kinds and GAP not in line.kinds[1:]]
-        worded = any(
-            names_columns(line, row.valued)
-            and len(set(line[line.kinds == TEXT].texts())) > 1
-            and len(set(line[row.valued].texts())) >= min(2, row.valued.sum())
-            and not _COMMENT.match(line.texts()[0])
-            for line in between
-        )
+        worded = any(_could_head(line, row) for line in between)
         ordered = row.valued.sum() > 2 and (is_monotone(row.numbers) or MOMENT in row.kinds[2:])
         numeric = bool(ordered) and len(piece) > 1
         numeric = numeric and (tuple(row.texts()) in seen or is_numeric_header(row, cells[piece[1:9], 0]))
@@ -171,6 +165,11 @@ class Page:
                 break
             end += 1
         return rows[:end]
+
+
+def _could_head(line: Cells, row: Cells) -> bool:
+    varied = len(set(line[line.kinds == TEXT].texts())) > 1
+    return varied and names_columns(line, row.valued) and not _COMMENT.match(line.texts()[0])
 
 
 def _restarts(table: Cells, row: Cells) -> bool:

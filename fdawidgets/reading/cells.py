@@ -76,9 +76,9 @@ class Cells:
         return self.all_texts[self.codes].tolist()
 
     def distinct(self) -> tuple[Indices, list[str]]:
-        """Return each cell's place among the texts of one row or column, and those in order of appearance."""
+        """Return each cell's place among the distinct texts, or -1 if it is empty; and those texts."""
         places, codes = pd.factorize(self.codes)
-        merged, texts = pd.factorize(self.all_texts[codes].astype(object))
+        merged, texts = pd.factorize(np.where(codes, self.all_texts[codes].astype(object), np.nan))
         return merged[places], texts.tolist()
 
     def with_decimal(self, mark: str) -> "Cells":

@@ -7,14 +7,14 @@ import numpy as np
 from fdawidgets.core.checks import check_choice
 from fdawidgets.datasets.containers import CurveData, read_from
 from fdawidgets.reading.cells import MOMENT, NUMBER, TEXT
-from fdawidgets.reading.grids import GridHeader, find_grid
+from fdawidgets.reading.grids import DATES, MONTHS, GridHeader, find_grid
 from fdawidgets.reading.loading import Source, read_table
 from fdawidgets.reading.long_form import find_owners, read_long
 from fdawidgets.reading.patterns import is_counting, is_monotone, is_whole, is_years, looks_designed
 from fdawidgets.reading.problems import AmbiguousInputError, listing
 from fdawidgets.reading.request import Missing, Request
 from fdawidgets.reading.table import Column, Name, Table, names_of
-from fdawidgets.reading.vocabulary import ARGUMENT, CALENDAR, CURVE, YEAR, says
+from fdawidgets.reading.vocabulary import ARGUMENT, CALENDAR, CODE, CURVE, YEAR, says
 from fdawidgets.reading.wide import argument_column, read_columns, read_rows, response_rows
 
 LAYOUTS = ("rows", "columns", "long")
@@ -143,38 +143,35 @@ def _wide_layout(
         first = table.columns[0]
         repeated = is_whole(first.numbers) and 2 * len(np.unique(first.numbers)) <= len(table.rows)
         return "rows" if grid or first.kind == TEXT or (table.header is None and not repeated) else None
-    places, dated = argument.numbers, argument.kind == MOMENT
+    places, dated, prefix = argument.numbers, argument.kind == MOMENT, grid.prefix if grid else None
     if grid and argument in grid.columns:
         # V1, V2, ... or 0, 1, ... may only number the columns, the first of which is then the grid.
         first_two = [looks_designed(column.numbers) for column in grid.columns[:2]]
-        return None if first_two == [True, False] and len(table.rows) > 4 and not grid.is_months else "rows"
-    if grid and grid.is_months and not argument.says((ARGUMENT | CALENDAR) - YEAR):
+        return None if first_two == [True, False] and len(table.rows) > 4 and prefix != MONTHS else "rows"
+    if prefix == MONTHS and not argument.says((ARGUMENT | CALENDAR) - YEAR):
         return "rows"
     if response_rows(table):
         return "columns"
     # Beside a column of years, the parts of a year make a curve for each.
     yearly = is_years(places) and not argument.says(ARGUMENT)
-    if yearly and grid and len(grid.columns) in _PARTS_OF_A_YEAR and grid.prefix in ("", "m", "d", "w"):
+    if yearly and grid and len(grid.columns) in _PARTS_OF_A_YEAR and prefix in ("", "m", "d", "w"):
         return "rows"
     if table.header is None:
         if yearly and len(table.columns) > 12:
             return "rows" if len(table.columns) - 1 in _PARTS_OF_A_YEAR else None
-        return (
-            "columns"
-            if (dated or (looks_designed(places) and len(places) > 3)) and not is_counting(places)
-            else None
-        )
+        designed = looks_designed(places) and len(places) > 3 and not is_counting(places)
+        return "columns" if dated or designed else None
     before = table.columns[: argument.position]
     has_names = any(column.kind == TEXT and column.count == len(table.rows) for column in before)
-    if has_names or argument.says(CURVE) or answered:
+    if has_names or argument.says(CURVE | CODE) or answered:
         return "rows" if grid or not argument.says(ARGUMENT | CALENDAR) else None
     numbering = argument is table.index and is_counting(places)
     if grid is None or says(grid.prefix, CURVE):
         return None if grid is None and numbering else "columns"
-    if grid.is_dates and dated:
+    if prefix == DATES and dated:
         return None
     if argument.says(ARGUMENT):
         return "columns" if dated or is_monotone(places) else None
-    if numbering or says(grid.prefix, ARGUMENT | CALENDAR) or grid.suffixes or grid.is_dates:
+    if numbering or says(grid.prefix, ARGUMENT | CALENDAR) or grid.suffixes or prefix == DATES:
         return "rows"
     return "columns" if grid.prefix not in ("", "v") and argument.heading else None

@@ -1,7 +1,8 @@
-"""Dates, times of day and month names as places on an axis."""
+"""Dates, times of day and labels such as "March", "2024Q1" or "5-9" as places on an axis."""
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,10 @@ _FORMS = [
         "%d[-/]%B",
     )
 ]
+_PERIOD = re.compile(r"(?P<year>[12]\d{3})[- ]?(?P<unit>[SQTMW])(?P<count>\d\d?)")
+_PERIOD_FIRST = re.compile(r"(?P<unit>[SQT])(?P<count>\d)[- ](?P<year>[12]\d{3})")
+_MONTHS_IN = {"S": 6, "Q": 3, "T": 3, "M": 1}
+_CLASS = re.compile(r"(\d+)(?:\+| ?[-–] ?\d+)?")
 _MINUTES = re.compile(r"(?<![\w:])(?:m+|min):se?[sc]?\b|[(\[_]min|^minut", re.I)
 _HOURS = re.compile(r"\bh+:m|\bhours?\b|\bhoras?\b|[(\[_]h\b", re.I)
 
@@ -55,14 +60,16 @@ def place_dates(dates: Any, label: str) -> tuple[Floats, str]:
 def days_label(label: str, places: Floats) -> str:
     if (start := start_of(places)) is None:
         return label
-    date = str(start.astype("M8[s]")).replace("T", " ").removesuffix(" 00:00:00")
-    return _("{label} (days since {date})", label=label, date=date)
+    since = str(start.astype("M8[s]")).replace("T", " ").removesuffix(" 00:00:00")
+    return _("{label} (days since {date})", label=label, date=since)
 
 
 def place_moments(texts: Sequence[str], label: str, dayfirst: bool | None) -> tuple[Floats, str]:
     """Return days since the first date, or hours or minutes for times alone, and a label that says so."""
     if all(map(CLOCK.fullmatch, texts)):
         return _place_clocks(texts, label)
+    if len(set(texts)) > 1 and all(map(_is_split_year, texts)):
+        return np.array([text[:4] for text in texts], float), label
     if re.match(r"\d{4}-", texts[0]):
         iso = pd.to_datetime(np.array(texts, object), format="ISO8601", errors="coerce", utc=True)
         if not iso.hasnans:
@@ -96,9 +103,44 @@ def place_months(texts: Sequence[str]) -> Floats | None:
     return _running_on(np.array(months, dtype=float), 12) if all(months) else None
 
 
-def _parts(date: str) -> tuple[int, int, int, int, bool] | None:
+def place_labels(texts: Sequence[str], label: str) -> tuple[Floats, str] | None:
+    """Return the places of months, periods or classes, and the axis's label; None for other texts."""
+    if (months := place_months(texts)) is not None:
+        return months, label
+    if texts and all(map(_CLASS.fullmatch, texts)) and not all(map(str.isdigit, texts)):
+        starts = np.array([_CLASS.sub(r"\1", text) for text in texts], float)
+        return starts, _("{label} (start of each range)", label=label)
+    return place_periods(texts, label)
+
+
+def place_periods(texts: Sequence[str], label: str) -> tuple[Floats, str] | None:
+    """Return days since the first period's start, and a label that says so; None if any is no period."""
+    if not texts or not all(map(period_start, texts)):
+        return None
+    return place_dates(np.array(list(map(period_start, texts)), "M8[D]"), label)
+
+
+def period_start(text: str) -> date | None:
+    """Return the first day of a half year, quarter, month or week, such as 2024Q1 or 2024-W05."""
+    if not (match := _PERIOD.fullmatch(text) or _PERIOD_FIRST.fullmatch(text)):
+        return None
+    year, unit, count = int(match["year"]), match["unit"], int(match["count"])
+    try:
+        if unit == "W":
+            return date.fromisocalendar(year, count, 1)
+        return date(year, 1 + _MONTHS_IN[unit] * (count - 1), 1)
+    except ValueError:
+        return None
+
+
+def _is_split_year(text: str) -> bool:
+    """Tell a school or tax year, such as 2010/11."""
+    return bool(re.fullmatch(r"\d{4}[-/]\d\d", text)) and (int(text[:4]) + 1) % 100 == int(text[5:])
+
+
+def _parts(text: str) -> tuple[int, int, int, int, bool] | None:
     """Return the year, month and day; how many digits the year has; and whether day and month could swap."""
-    found = next((match.groupdict() for form in _FORMS if (match := form.fullmatch(date))), None)
+    found = next((match.groupdict() for form in _FORMS if (match := form.fullmatch(text))), None)
     if found is None or ("name" in found and not month_number(found["name"])):
         return None
     year, month = found.get("year", ""), month_number(found["name"]) if "name" in found else found["month"]
@@ -122,6 +164,7 @@ def _read_dates(texts: list[str], label: str, dayfirst: bool | None) -> tuple[An
     told = dayfirst if dayfirst is not None else True if re.match(r"\d\d?\.", texts[0]) else None
     readings = list(orders.values()) if told is None else [orders[told]]  # Nobody writes month.day.year.
     whole = [dates for dates in readings if not np.isnat(dates).any()]
+    year_first = _dates(2000 + day, month, year)
     if not whole:
         text = texts[max(int(np.isnat(dates).argmax()) for dates in readings)]
         error = AmbiguousInputError(
@@ -129,11 +172,7 @@ def _read_dates(texts: list[str], label: str, dayfirst: bool | None) -> tuple[An
             text=brief(text),
             label=label,
         )
-    elif (
-        dayfirst is None
-        and either.all()
-        and _starts_with_year(texts[0], _dates(2000 + day, month, year), whole[0])
-    ):
+    elif dayfirst is None and either.all() and _starts_with_year(texts[0], year_first, whole[0]):
         error = AmbiguousInputError(
             "The dates in '{label}', such as {text}, seem to start with the year. Write the year with four "
             "digits or, if it comes last, say whether the day comes first.",
@@ -154,9 +193,8 @@ def _read_dates(texts: list[str], label: str, dayfirst: bool | None) -> tuple[An
 def _dates(year: Any, month: Any, day: Any) -> Any:
     months = (12 * (year - 1970) + month - 1).astype("M8[M]")
     dates = months.astype("M8[D]") + (day - 1).astype("m8[D]")
-    return np.where(
-        (month > 0) & (month < 13) & (dates.astype("M8[M]") == months), dates, np.datetime64("NaT", "D")
-    )
+    real = (month > 0) & (month < 13) & (dates.astype("M8[M]") == months)
+    return np.where(real, dates, np.datetime64("NaT", "D"))
 
 
 def _with_century(years: Any, short: Any) -> Any:

@@ -13,7 +13,6 @@ from fdawidgets.core.messages import _
 from fdawidgets.datasets.containers import CurveData
 from fdawidgets.reading.assembly import assemble_curves
 from fdawidgets.reading.cells import NUMBER
-from fdawidgets.reading.patterns import is_whole
 from fdawidgets.reading.problems import AmbiguousInputError, brief, quoted
 from fdawidgets.reading.request import Request
 from fdawidgets.reading.table import Column, names_of
@@ -32,14 +31,10 @@ class Owners:
     def of(cls, columns: list[Column]) -> "Owners":
         of_row, names = _levels(columns[0])
         for places, texts in map(_levels, columns[1:]):
-            pairs = np.where(
-                (of_row < 0) & (places < 0), np.nan, (of_row + 1.0) * (len(texts) + 1) + places + 1
-            )
-            of_row, found = pd.factorize(pairs)
-            parts, ends = ["", *names], ["", *texts]
-            names = [
-                f"{parts[int(pair) // len(ends)]} {ends[int(pair) % len(ends)]}".strip() for pair in found
-            ]
+            starts, ends = ["", *names], ["", *texts]
+            pairs = (of_row + 1.0) * len(ends) + places + 1
+            of_row, found = pd.factorize(np.where(pairs, pairs, np.nan))
+            names = [f"{starts[at // len(ends)]} {ends[at % len(ends)]}".strip() for at in map(int, found)]
         return cls(columns, of_row, names)
 
     def steady(self, values: Floats) -> tuple[Floats, Indices]:
@@ -80,14 +75,20 @@ def finish(
     values: Floats,
     grid: Floats,
     names: Sequence[str],
-    facts: Sequence[Column],
-    response: Column | None,
+    facts: list[Column],
+    keys: Sequence[Column] = (),
     owners: Owners | None = None,
 ) -> CurveData:
-    """Return the curves, with one of the columns `facts` as their response and the others as covariates."""
-    keys = owners.columns if owners else ()
-    spare = [c for c in facts if c.kind == NUMBER and c not in keys and not _is_code(c)]
-    if request.asked["response"] is None and len(spare) == 1 and stem(spare[0].heading) not in SUMMARY | {""}:
+    """Return the curves, with one of the columns `facts` as their response and the others as covariates.
+
+    The columns `keys` name the curves, and are covariates too where it takes several.
+    """
+    if request.understood["layout"] != "columns":
+        request.understood["curve"] = names_of(keys) if len(keys) > 1 else "".join(names_of(keys))
+    response, facts = request.column("response"), [*keys, *facts] if len(keys) > 1 else facts
+    spare = [c for c in facts if c.kind == NUMBER and not _is_code(c) and not (owners and c in keys)]
+    likely = [column for column in spare if column not in keys and stem(column.heading) not in SUMMARY | {""}]
+    if request.asked["response"] is None and len(spare) == len(likely) == 1:
         response = spare[0]
         request.tell(_("'{name}' is taken as the response.", name=response.name), "response")
     request.understood["response"] = response.name if response else ""
@@ -115,7 +116,7 @@ def _is_code(column: Column) -> bool:
         return True
     texts = column.texts(slice(1000))
     padded = any(text.startswith("0") and len(text) > 1 for text in texts)
-    alike = len(set(map(len, texts))) == 1 and all(map(str.isdigit, texts)) and is_whole(column.numbers)
+    alike = len(set(map(len, texts))) == 1 and all(map(str.isdigit, texts))
     return alike and (padded or (len(texts[0]) > 5 and len({text[0] for text in texts}) == 1))
 
 

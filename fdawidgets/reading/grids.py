@@ -12,12 +12,13 @@ from fdawidgets.reading.cells import MOMENT, NUMBER, TEXT, parse
 from fdawidgets.reading.dates import place_moments, place_months
 from fdawidgets.reading.problems import quoted
 from fdawidgets.reading.table import Column, Table, names_of
-from fdawidgets.reading.vocabulary import fold, month_numbers
+from fdawidgets.reading.vocabulary import ARGUMENT, fold, month_numbers
 
 _AFFIXED = re.compile(r"(\D*?)([-−]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)(.*)", re.S)
+_REMARK = re.compile(r"(?<=\d{4}) ?[(\[][A-Za-z ]*\d+[)\]]$")  # As in "2020 [YR2020]" or "2020 (1)".
 _R_DATE = re.compile(r"X\d{4}\.\d\d\.\d\d")
 _NO_UNIT = {"", "st", "nd", "rd", "th"}
-_DATES, _MONTHS = "<dates>", "<months>"
+DATES, MONTHS = "<dates>", "<months>"
 
 
 @dataclass(frozen=True)
@@ -29,20 +30,12 @@ class GridHeader:
     suffixes: list[str]
     rivals: list[Column]
 
-    @property
-    def is_months(self) -> bool:
-        return self.prefix == _MONTHS
-
-    @property
-    def is_dates(self) -> bool:
-        return self.prefix == _DATES
-
     def places(self, table: Table, dayfirst: bool | None) -> tuple[Floats, str]:
         """Return the grid and its label."""
         texts = [column.heading for column in self.columns]
-        if self.is_dates:
+        if self.prefix == DATES:
             return place_moments([text.removeprefix("X") for text in texts], "t", dayfirst)
-        if self.is_months and (months := place_months(texts)) is not None:
+        if self.prefix == MONTHS and (months := place_months(texts)) is not None:
             return months, _("Month")
         if len(self.rivals) == len(self.columns) or len({fold(suffix) for suffix in self.suffixes}) > 1:
             raise InputError(
@@ -68,12 +61,12 @@ def find_grid(table: Table, taken: list[Column]) -> GridHeader | None:
     families, suffixes = defaultdict[str, list[Column]](list), defaultdict[str, set[str]](set)
     months = month_numbers([column.heading for column in table.columns])
     for column, kind, month in zip(table.columns, table.header.kinds.tolist(), months, strict=True):
-        if column in taken:
+        if column in taken or (": " in column.heading and column.says(ARGUMENT)):  # As in "Run 1: Time".
             continue
         if kind == NUMBER or month:
-            families[_MONTHS if month else ""].append(column)
+            families[MONTHS if month else ""].append(column)
         elif kind == MOMENT or _R_DATE.fullmatch(column.heading):
-            families[_DATES].append(column)
+            families[DATES].append(column)
         elif (parts := _split(column.heading))[1] and column.kind != TEXT:
             families[fold(parts[0])].append(column)
             suffixes[fold(parts[0])].add(parts[2])
@@ -81,7 +74,7 @@ def find_grid(table: Table, taken: list[Column]) -> GridHeader | None:
     prefix, columns = ranked[0]
     units = sorted(suffixes[prefix] - _NO_UNIT)
     # A few numbered names among many others, as in "North, South, Plot 1, Plot 2", are no grid.
-    plain = prefix in ("", _DATES, _MONTHS) and len(columns) > 2
+    plain = prefix in ("", DATES, MONTHS) and len(columns) > 2
     if len(columns) < 2 or (not plain and 2 * len(columns) < len(set(table.valued) - set(taken)) - 1):
         return None
     # Headings such as 0-5, 5-10 or 2020Q1, 2020Q2 only put the points in order.
@@ -91,5 +84,6 @@ def find_grid(table: Table, taken: list[Column]) -> GridHeader | None:
 
 def _split(heading: str) -> tuple[str, str, str]:
     """Return the word before a heading's number, the number, and the unit after it."""
-    match = _AFFIXED.fullmatch(re.sub(r"^X\.(?=\d)", "X-", heading))  # R writes the heading -1 as X.1.
+    plain = re.sub(r"^X\.(?=\d)", "X-", heading)  # R writes the heading -1 as X.1.
+    match = _AFFIXED.fullmatch(_REMARK.sub("", plain))
     return (match[1].strip(" _.=(["), match[2], match[3].strip(" _.()[]")) if match else (heading, "", "")

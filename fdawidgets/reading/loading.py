@@ -90,7 +90,9 @@ def _from_page(page: Page, separator: str | None, origin: Origin) -> Table:
         raise InputError("The table has a header but no data.")
     header, notices = _aligned_header(page, top, body, separator), []
     aligned = top is None or header is not None
-    if len(outside := _left_out(page, np.r_[heads * aligned, body].astype(int), titled=aligned)):
+    if len(
+        outside := _left_out(page, np.r_[heads * aligned, body].astype(int), titled=aligned, spaced=spaced)
+    ):
         notice = _("Rows left out as no part of the table: {rows}.", rows=listing(page.lines[outside]))
         notices.append(overridable(notice, ["table"], page.tables) if len(page.tables) > 1 else notice)
 
@@ -127,12 +129,12 @@ def _choose_table(page: Page, wanted: Name | None) -> str:
     return rivals[0]
 
 
-def _left_out(page: Page, kept: Indices, *, titled: bool) -> Indices:
-    """Return the rows to report. Comments on top, and a title of a line or two, go without saying."""
+def _left_out(page: Page, kept: Indices, *, titled: bool, spaced: bool) -> Indices:
+    """Return the rows to report. Comments, and a title of a line or two on top, hold no data."""
     outside, top = ~page.comments | page.cells.valued.any(axis=1), kept.min()
     outside[kept] = False
     if titled and (~page.comments[:top]).sum() <= 2 and not page.counts[:top].any():
-        outside[:top] = False
+        outside[:top] &= (np.count_nonzero(page.cells.codes[:top], axis=1) > 1) & (not spaced)
     return np.flatnonzero(outside)
 
 

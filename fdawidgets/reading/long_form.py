@@ -49,8 +49,8 @@ def read_long(request: Request) -> CurveData:
         free.remove(table.index)
     argument = argument or _choose_argument(table, [c for c in free if owners.varies(c)], owners, value)
     free = [column for column in free if column is not argument]
-    owners = _told_apart(request, owners, argument, free, value)
-    facts = [column for column in free if column not in owners.columns and not owners.varies(column)]
+    spare, owners = [*owners.columns, *free], _told_apart(request, owners, argument, free, value)
+    facts = [column for column in spare if column not in owners.columns and not owners.varies(column)]
     free = [column for column in free if column not in (*owners.columns, *facts)]
     if value is None:
         likely = [column for column in free if column.kind == NUMBER]
@@ -67,16 +67,9 @@ def read_long(request: Request) -> CurveData:
     if single := list(compress(owners.names, np.isfinite(values).sum(axis=1) == 1)):
         request.tell(_("Curves with a single value: {names}.", names=quoted(single)))
     request.leave_columns([column for column in free if column is not value], "value")
-    keys = names_of(owners.columns)
-    request.understood |= {
-        "curve": keys if keys[1:] else keys[0],
-        "argument": argument.name,
-        "value": value.name,
-    }
+    request.understood |= {"argument": argument.name, "value": value.name}
     request.labels["value_label"] = value.label("X(t)")
-    return finish(
-        request, values, grid, owners.names, owners.columns * bool(keys[1:]) + facts, response, owners
-    )
+    return finish(request, values, grid, owners.names, facts, owners.columns, owners)
 
 
 def _choose_argument(table: Table, varying: list[Column], owners: Owners, value: Column | None) -> Column:
@@ -86,9 +79,7 @@ def _choose_argument(table: Table, varying: list[Column], owners: Owners, value:
     likely = likely or [column for column in free if not column.says(VALUE)]
     if not (named or dated or (len(likely) == 1 and (value or saying(VALUE, table.valued)))):
         likely = [column for column in likely if not owners.repeats(column.numbers)]
-        steps = {
-            column: pd.Series(column.numbers).groupby(owners.of_row).diff().dropna() for column in likely
-        }
+        steps = {c: pd.Series(c.numbers).groupby(owners.of_row).diff().dropna() for c in likely}
         rising = [column for column in likely if (steps[column] > 0).all() or (steps[column] < 0).all()]
         likely = [column for column in likely if 2 * column.count <= len(table.rows)] or rising
     if len(likely) != 1:
@@ -102,20 +93,15 @@ def _told_apart(
 ) -> Owners:
     """Where many rows repeat a curve's point, add the columns that tell them apart, such as a replicate."""
     rows = len(owners.of_row)
-    keys = [
-        c
-        for c in free
-        if not c.says(VALUE) and (c.kind == TEXT or is_whole(c.numbers)) and 2 * c.count <= rows
-    ]
-    if (
-        not keys
-        or argument in request.table.clocks
-        or 10 * owners.repeats(places := keys_of(argument)) <= rows
-    ):
+    keys = [column for column in free if column.kind == TEXT or is_whole(column.numbers)]
+    keys = [column for column in keys if not column.says(VALUE) and 2 * column.count <= rows]
+    if not keys or argument in request.table.clocks:
+        return owners
+    if 10 * owners.repeats(places := keys_of(argument)) <= rows:
         return owners
     keys = sorted(filter(owners.varies, keys), key=lambda column: (column.kind != TEXT, column.count))[:6]
     for added in chain.from_iterable(combinations(keys, count) for count in (1, 2, 3)):
-        finer = Owners.of([*owners.columns, *added])
+        finer = Owners.of([column for column in (*owners.columns, *added) if column.count > 1])
         measured = value or any(column.kind == NUMBER and column not in added for column in free)
         if measured and 2 * len(finer.names) <= rows and not finer.repeats(places):
             if request.asked["curve"] is None:
@@ -154,10 +140,8 @@ def _gathered(request: Request, owners: Owners, argument: Column, value: Column)
                 name=brief(owners.names[owners.of_row[row]]),
                 place=argument.texts([row])[0],
             ).settled_by("curve", "argument")
-        told = _(
-            "Rows that repeat a curve's point are averaged with it: {rows}.",
-            rows=listing(rows[measured[again]]),
-        )
+        repeats = listing(rows[measured[again]])
+        told = _("Rows that repeat a curve's point are averaged with it: {rows}.", rows=repeats)
         request.tell(told, "curve", "argument")
     return values.reshape(shape), counted_from(grid, start_of(places))
 

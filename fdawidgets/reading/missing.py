@@ -31,14 +31,14 @@ def find_codes(numbers: Floats) -> list[float]:
         if code < -77:
             ranges = 0 if low >= 0 else 1 if code > -100 and code % 1 == 0 else 0.25
         else:
-            ranges = 1 if count > 1 and code > 99 else 3
+            ranges = 1 if count > 1 and code != 99 else 3
         if max(low - code, code - high) > ranges * (high - low) and (code != 99 or count > 1):
             found.append(float(code))
     return found
 
 
-def are_rare(words: Sequence[str], count: int, numbers: Floats) -> bool:
-    """Tell whether `count` cells with these distinct `words` are few enough to be taken for gaps."""
-    known = int((~np.isnan(numbers)).sum())
-    marker = not any(map(str.isdigit, "".join(words)))
-    return max(numbers.shape) > 4 and 8 * len(words) <= known and count * (2 if marker else 8) <= known
+def are_rare(words: Sequence[str], numbers: Floats) -> bool:
+    """Tell whether the cells `words` are few enough among the `numbers` to be taken for gaps."""
+    known, distinct = int((~np.isnan(numbers)).sum()), set(words)
+    one_in = 8 if any(map(str.isdigit, "".join(distinct))) else 2
+    return max(numbers.shape) > 4 and 8 * len(distinct) <= known and one_in * len(words) <= known

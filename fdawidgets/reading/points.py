@@ -12,9 +12,7 @@ from fdawidgets.reading.patterns import is_monotone
 from fdawidgets.reading.problems import AmbiguousInputError, brief, quoted
 from fdawidgets.reading.request import Missing, Request
 from fdawidgets.reading.table import Column, Name, Table, names_of, saying
-from fdawidgets.reading.vocabulary import ARGUMENT, CALENDAR, stem
-
-_AXES = ARGUMENT | CALENDAR | {"quarter", "trimestre", "period", "periodo", "clock"}
+from fdawidgets.reading.vocabulary import ARGUMENT, AXES, CALENDAR, stem
 
 
 def read_points(
@@ -125,14 +123,14 @@ def _only(columns: list[Column]) -> Column | None:
 
 def _is_time_axis(column: Column, first: Column) -> bool:
     """Tell dates and times from durations that were measured along an earlier column, such as a pace."""
-    if column.kind != MOMENT or column is first or column.says(_AXES):
+    if column.kind != MOMENT or column is first or column.says(AXES):
         return column.kind == MOMENT
     return not (any(map(CLOCK.fullmatch, column.texts(slice(20)))) and is_monotone(first.numbers))
 
 
 def _check_no_unread_axis(table: Table, free: list[Column]) -> None:
-    """Refuse to pass over a column like "quarter: 2020Q1" and take some measurement for x."""
-    for column in [] if saying(_AXES, free) else saying(_AXES, table.columns):
+    """Refuse to pass over a column like "quarter: 2020 III" and take some measurement for x."""
+    for column in [] if saying(AXES, free) else saying(AXES, table.columns):
         texts = column.texts(slice(20))
         if column.kind == TEXT and len(set(texts)) > 2 and all(any(map(str.isdigit, text)) for text in texts):
             raise AmbiguousInputError(

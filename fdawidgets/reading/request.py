@@ -13,8 +13,8 @@ from fdawidgets.core.dates import counted_from, start_of
 from fdawidgets.core.messages import InputError, Message, _
 from fdawidgets.datasets.containers import Origin
 from fdawidgets.datasets.notices import overridable
-from fdawidgets.reading.cells import BLANK, GAP, MOMENT, NUMBER, Mask, parse
-from fdawidgets.reading.dates import place_dates, place_moments, place_months, spell_date_codes
+from fdawidgets.reading.cells import BLANK, GAP, MOMENT, NUMBER, TEXT, Mask, parse
+from fdawidgets.reading.dates import place_dates, place_labels, place_moments, spell_date_codes
 from fdawidgets.reading.missing import are_rare, find_codes
 from fdawidgets.reading.problems import AmbiguousInputError, brief, listing, quoted
 from fdawidgets.reading.table import Column, Table, names_of
@@ -28,6 +28,8 @@ class Request:
 
     def __init__(self, table: Table, **asked: Any) -> None:
         self.table, self.asked = table, asked
+        marks = asked["missing"]
+        self.missing = None if marks is None else list(map(str, np.atleast_1d(np.array(marks, object))))
         self.notices = list(table.notices)
         self.understood: dict[str, Any] = {"header": table.header is not None}
         self.labels = {"title": PurePath(table.source.source or "").name}
@@ -45,14 +47,9 @@ class Request:
             self.notices.append(overridable(message, keywords, choices) if keywords else message)
 
     def leave_rows(self, rows: Any) -> None:
-        if len(rows):
-            self.tell(
-                _(
-                    "Rows left out for a missing value ({count:,}): {rows}.",
-                    count=len(rows),
-                    rows=listing(rows),
-                )
-            )
+        if count := len(rows):
+            listed = listing(rows)
+            self.tell(_("Rows left out for a missing value ({count:,}): {rows}.", count=count, rows=listed))
 
     def leave_columns(self, columns: Sequence[Column], *keywords: str) -> None:
         if columns := [column for column in columns if column not in self.table.clocks.values()]:
@@ -81,13 +78,13 @@ class Request:
         """Return shape (columns, rows), with NaN for whatever marks a missing value."""
         numbers = np.array([column.numbers for column in columns])
         self._take_as_gaps(columns, np.array([_strays(column, NUMBER) for column in columns]), numbers)
-        if (missing := self._missing()) is not None:
-            codes = parse(missing).numbers.tolist()
-        else:
+        if self.missing is None:
             codes = [code for code in find_codes(numbers) if code < 0 or not axis]
+        else:
+            codes = parse(self.missing).numbers.tolist()
         if codes and (coded := np.isin(numbers, codes)).any():
             texts = [f"{code:.10g}" for code in np.unique(numbers[coded])]
-            if self.table.from_file or missing is not None:
+            if self.table.from_file or self.missing is not None:
                 numbers[coded] = np.nan
                 self._tell_gaps(texts, coded)
             else:
@@ -96,41 +93,38 @@ class Request:
         return numbers
 
     def places(self, column: Column, default_label: str) -> tuple[Floats, str]:
-        """Return a column of numbers, dates or months as places on an axis, and the axis's label."""
-        label, dayfirst = column.label(default_label), self.asked["dayfirst"]
-        clock = self.table.clocks.get(column)
-        if column.kind != MOMENT:
-            places = self.numbers([column], axis=True)[0]
-            known, words = ~np.isnan(places), words_of(column.heading)
-            dated = column.says(DATE | MONTH) or {"date", "datum", "yyyymmdd"} & set(words)
-            # "data" is also Portuguese for a date, but not in "data size".
-            serials = len(words) == 1 or "data" not in words
-            if not (self.table.from_file and dated and known.any()):
-                return places, label
-            if not (texts := spell_date_codes(places[known], serials=serials)):
-                return places, label
-            inverse = np.arange(len(texts))
-        elif column.typed is not None and clock is None:
+        """Return a column of numbers, dates or labels as places on an axis, and the axis's label."""
+        label, clock = column.label(default_label), self.table.clocks.get(column)
+        if column.kind == MOMENT and column.typed is not None and clock is None:
             return place_dates(column.typed, label)
+        if column.kind >= MOMENT and TEXT in column.cells.kinds:
+            inverse, texts = column.cells[known := column.cells.kinds > GAP].distinct()
+            if labelled := place_labels(texts, label):
+                return _spread(labelled[0][inverse], known), labelled[1]
+        if column.kind != MOMENT:
+            return self._place_numbers(column, label)
+        known = column.cells.kinds == MOMENT
+        self._take_as_gaps([column], _strays(column, MOMENT)[None], np.where(known, 0, np.nan)[None])
+        if clock:
+            known &= clock.cells.kinds == MOMENT
+            pairs = zip(column.texts(known), clock.texts(known), strict=True)
+            texts = [f"{date.removesuffix(' 00:00:00')} {time}" for date, time in pairs]
+            inverse = np.arange(len(texts))
         else:
-            known = column.cells.kinds > GAP
             inverse, texts = column.cells[known].distinct()
-            if (months := place_months(texts)) is not None:
-                return _spread(months[inverse], known), label
-            if (strays := _strays(column, MOMENT)).any():
-                self._take_as_gaps([column], strays[None], np.where(known & ~strays, 0, np.nan)[None])
-                inverse, texts = column.cells[known := known & ~strays].distinct()
-            if clock:
-                known &= clock.cells.kinds == MOMENT
-                pairs = zip(column.texts(known), clock.texts(known), strict=True)
-                texts = [f"{date.removesuffix(' 00:00:00')} {time}" for date, time in pairs]
-                inverse = np.arange(len(texts))
-        distinct, label = place_moments(texts, label, dayfirst)
-        return _spread(distinct[inverse], known), label
+        places, label = place_moments(texts, label, self.asked["dayfirst"])
+        return _spread(places[inverse], known), label
 
-    def _missing(self) -> list[str] | None:
-        missing = self.asked["missing"]
-        return None if missing is None else [str(item) for item in np.atleast_1d(np.array(missing, object))]
+    def _place_numbers(self, column: Column, label: str) -> tuple[Floats, str]:
+        """In a file's column of dates, numbers such as 20240131 are dates."""
+        places, words = self.numbers([column], axis=True)[0], words_of(column.heading)
+        dated = column.says(DATE | MONTH) or {"date", "datum", "yyyymmdd"} & set(words)
+        if self.table.from_file and dated:
+            serials = len(words) == 1 or "data" not in words  # Portuguese for a date, but not in "data size".
+            if texts := spell_date_codes(places[known := ~np.isnan(places)], serials=serials):
+                days, label = place_moments(texts, label, self.asked["dayfirst"])
+                places = _spread(days, known)
+        return places, label
 
     def _take_as_gaps(self, columns: Sequence[Column], strays: Mask, numbers: Floats) -> None:
         """Report the cells that are no plain numbers, or refuse them if they are not rare."""
@@ -139,18 +133,18 @@ class Request:
             self.tell(_("Read as plain numbers, without their flags: {cells}.", cells=quoted(flagged)))
         if not strays.any():
             return
-        found = {at: columns[at].texts(strays[at]) for at in np.flatnonzero(strays.any(axis=1)).tolist()}
-        texts = list(dict.fromkeys(text for some in found.values() for text in some))
-        missing = self._missing()
-        gaps = set(missing or ()) if missing is not None else set(compress(texts, parse(texts).kinds == GAP))
-        words = [text for text in texts if text not in gaps]
-        count = sum(text not in gaps for some in found.values() for text in some)
-        if words and not (missing is None and are_rare(words, count, numbers)):
-            at = next(at for at, some in found.items() if words[0] in some)
+        cells = [
+            text for c, rows in zip(columns, strays, strict=True) if rows.any() for text in c.texts(rows)
+        ]
+        texts = list(dict.fromkeys(cells))
+        gaps = set(compress(texts, parse(texts).kinds == GAP) if self.missing is None else self.missing)
+        words = [text for text in cells if text not in gaps]
+        if words and not (self.missing is None and are_rare(words, numbers)):
+            at, row = np.argwhere(strays)[cells.index(words[0])]
             raise AmbiguousInputError(
                 "Row {row} has '{text}' under '{name}', where a finite number or a date like the others is "
                 "needed. Correct the cell, or say that it marks a missing value.",
-                row=self.table.rows[strays[at]][found[at].index(words[0])],
+                row=self.table.rows[row],
                 text=brief(words[0]),
                 name=brief(columns[at].name),
             ).settled_by("missing", choices=[_as_choice(texts)] * (len(texts) <= 10))

@@ -6,18 +6,19 @@ import os
 import re
 import warnings
 import zipfile
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from copy import copy
 from itertools import chain, islice, pairwise
 from pathlib import Path
+from statistics import mode
 from typing import IO, Any
 
 from fdawidgets.core.messages import InputError
 from fdawidgets.core.progress import tracked
 from fdawidgets.datasets.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from fdawidgets.reading.cells import is_value
+from fdawidgets.reading.dates import period_start
 from fdawidgets.reading.problems import AmbiguousInputError, brief, pick, quoted
 
 File = str | os.PathLike[str] | IO[str] | IO[bytes]
@@ -90,7 +91,8 @@ def split_text(text: str) -> tuple[Rows, str]:
 
     def score(separator: str) -> int:
         rows = (row for line in starts[::step] for row in _split([line], separator, []))
-        found = sum(len(cell.strip(" \t,")) for row in rows if len(row) > 1 for cell in row if is_value(cell))
+        cells = (cell for row in rows if len(row) > 1 for cell in row)
+        found = sum(len(cell.strip(" \t,")) for cell in cells if is_value(cell) or period_start(cell))
         return found * _SEPARATOR_WEIGHTS[separator]
 
     separator = max(_SEPARATOR_WEIGHTS, key=score)
@@ -106,10 +108,9 @@ def _split(lines: Iterable[str], separator: str, sample: list[str]) -> Rows:
         return csv.reader(lines, delimiter=separator, skipinitialspace=True)
     data = [line for line in sample if line.strip()[:1] not in ("", "#")]
     ends = [tuple(cell.end() for cell in _SPACED_CELL.finditer(line)) for line in data]
-    width = max(widths := Counter(map(len, ends)), key=widths.__getitem__, default=0)
-    usual = max(layouts := Counter(ends), key=layouts.__getitem__, default=())
-    stops = usual if len(usual) == width and 2 * layouts[usual] > widths[width] else ()
-    return (_split_at_spaces(line, width, stops) for line in lines)
+    width, usual = mode(map(len, ends or [()])), mode(ends or [()])
+    lined_up = len(usual) == width and 2 * ends.count(usual) > sum(len(stops) == width for stops in ends)
+    return (_split_at_spaces(line, width, usual if lined_up else ()) for line in lines)
 
 
 def _split_at_spaces(line: str, width: int, stops: tuple[int, ...]) -> list[str]:
@@ -123,11 +124,8 @@ def _split_at_spaces(line: str, width: int, stops: tuple[int, ...]) -> list[str]
         return aligned
     if len(cells) == width + 1 and {"date", "time"} <= {cell.lower() for cell in cells}:
         return [cell for cell in cells if cell.lower() != "time"]  # Below, the time has joined its date.
-    if (
-        len(cells) < width
-        and "  " in line
-        and all(cell.end() in stops for cell in _SPACED_CELL.finditer(line))
-    ):
+    holed = len(cells) < width and "  " in line
+    if holed and all(cell.end() in stops for cell in _SPACED_CELL.finditer(line)):
         return [line[start:stop] for start, stop in pairwise((0, *stops))]
     return cells
 

@@ -27,10 +27,20 @@ from fdawidgets.reading.cells import (
     is_value,
     parse,
 )
-from fdawidgets.reading.dates import CLOCK, place_months
+from fdawidgets.reading.dates import CLOCK, place_labels, place_months
 from fdawidgets.reading.patterns import is_counting, is_monotone, is_whole
 from fdawidgets.reading.problems import listing, pick, quoted
-from fdawidgets.reading.vocabulary import INDEX, SUMMARY, TOTAL, is_unit, says, stem
+from fdawidgets.reading.vocabulary import (
+    AXES,
+    CURVE,
+    INDEX,
+    SUMMARY,
+    TOTAL,
+    is_unit,
+    month_number,
+    says,
+    stem,
+)
 
 Name = str | int
 # What a file spells, or a DataFrame's floats, dates or other objects.
@@ -50,6 +60,7 @@ class Column:
     note: str
     content: Content
     decimal: str | None
+    is_axis: bool = False
 
     @property
     def typed(self) -> NDArray[Any] | None:
@@ -80,6 +91,8 @@ class Column:
             return NUMBER
         if len(set(texts)) > 2 and place_months(texts) is not None:
             return MOMENT
+        if self.is_axis and len(labels := cells.distinct()[1]) > 2 and place_labels(labels, ""):
+            return MOMENT
         # Quantities such as "3 kg" are to be refused by name, not passed over for some other column.
         matches = map(_QUANTITY.fullmatch, texts)
         return NUMBER if all(match and is_unit(match["unit"] or "%") for match in matches) else TEXT
@@ -92,12 +105,7 @@ class Column:
 
     @cached_property
     def levels(self) -> tuple[Indices, list[str]]:
-        """Each cell's place among the distinct texts, or -1 if it is empty; and those texts."""
-        places, texts = self.cells.distinct()
-        if "" not in texts:
-            return places, texts
-        empty = texts.index("")
-        return np.where(places == empty, -1, places - (places > empty)), texts[:empty] + texts[empty + 1 :]
+        return self.cells.distinct()
 
     @cached_property
     def flagged(self) -> Mask:
@@ -148,7 +156,9 @@ class Table:
         uses, notes = Counter(headings), self.notes or [""] * len(headings)
         names = [h if h and uses[h] == 1 else f"{h} column {at + 1}".strip() for at, h in enumerate(headings)]
         parts = zip(names, headings, notes, self.contents, strict=True)
-        return [Column(at, *part, self.source.arguments.get("decimal")) for at, part in enumerate(parts)]
+        columns = [Column(at, *part, self.source.arguments.get("decimal")) for at, part in enumerate(parts)]
+        axes = _labelled_axes(columns)
+        return [replace(column, is_axis=True) if column in axes else column for column in columns]
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -187,12 +197,11 @@ class Table:
             return first if counts and is_monotone(self.columns[1].numbers) else None
         for column in (first, self.columns[-1]):
             word = stem(column.heading)
-            if (word in INDEX or (column is first and not word)) and column.kind == NUMBER:
-                numbers = column.numbers
-                if is_counting(numbers) or (
-                    word != "n" and is_whole(numbers) and pd.Index(numbers).is_unique
-                ):
-                    return column
+            if column.kind != NUMBER or not (word in INDEX or (column is first and not word)):
+                continue
+            numbers = column.numbers
+            if is_counting(numbers) or (word != "n" and is_whole(numbers) and pd.Index(numbers).is_unique):
+                return column
         return None
 
     def find(self, wanted: Name, keyword: str) -> Column:
@@ -235,13 +244,24 @@ def saying(vocabulary: frozenset[str], columns: Iterable[Column]) -> list[Column
 
 def is_summary(name: str, numbers: Floats, others: Floats) -> bool:
     """Tell a "Total" by its name, and an "SD" by its name and by what it says of the rows `others`."""
-    if not _is_summary_name(name) or stem(name) not in SUMMARY - TOTAL:
+    if stem(name) not in SUMMARY - TOTAL:
         return _is_summary_name(name)
     frame, known = pd.DataFrame(others), ~np.isnan(numbers)
     figures = np.array([frame.sum(), frame.mean(), frame.std(), frame.std(ddof=0), frame.min(), frame.max()])
     near = np.isclose(figures, numbers, rtol=0.01, atol=0)
     near |= np.any([figures.round(digits) == numbers for digits in range(4)], axis=0)
     return bool((near.sum(axis=1) >= 0.75 * known.sum()).any())
+
+
+def _labelled_axes(columns: list[Column]) -> list[Column]:
+    """Return the columns in which labels such as 2020Q1 or 5-9 would be places, rather than names."""
+    axes = saying(AXES, columns)
+    if not axes or any(column.kind in (NUMBER, MOMENT) for column in axes):
+        return []
+    if sum(bool(re.search(r"\d", c.heading) or month_number(c.heading)) for c in columns[:20]) > 2:
+        return []  # The header gives the places.
+    named = any(column.kind == TEXT or column.says(CURVE) for column in columns if column not in axes)
+    return [column for column in axes if named or column.count == len(column.content)]
 
 
 def _is_summary_name(name: str) -> bool:

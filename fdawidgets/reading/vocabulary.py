@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-_BRACKETED = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
+_AROUND = re.compile(r"^(\w+ \d+|latest): |\s*[(\[][^()\[\]]*[)\]]$")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|-+|[%‰°º].{0,2}|\w{1,4}/\w{1,4}|(dd|mm|yy+)\W.*|hh:.*|a\.?u\.?"
     r"|[kcmdµμun]?(m[23²³]?|g|s|l|v|a|w|j|n|pa|hz|mol)"
@@ -35,8 +35,10 @@ DATE = _words("date fecha data")
 YEAR = _words("year ano")
 MONTH = _words("month mes")
 CALENDAR = DATE | YEAR | MONTH | _words("day dia week semana hour hora minute second")
+AXES = ARGUMENT | CALENDAR | _words("quarter trimestre period periodo clock")
 VALUE = _words("value values valor measurement")
 CODE = _words("code codes cod codigo id fips zip postcode iso geocode key ref")
+REPLICATE = _words("rep replicate replica repeticion repeticao run trial")
 TOTAL = _words("total totals totales totais sum suma subtotal mean average avg promedio median")
 # These can as well be the name of a state, a town, a person or a well.
 SUMMARY = TOTAL | _words("sd std stdev media soma min max")
@@ -50,8 +52,8 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def stem(label: str) -> str:
-    """Return a folded label without its unit."""
-    return _BRACKETED.sub("", fold(label)).rstrip(".:")
+    """Return a folded label without its unit, and without the run in "Run 1: Time"."""
+    return _AROUND.sub("", fold(label)).rstrip(".:")
 
 
 @lru_cache(maxsize=4096)

@@ -10,14 +10,24 @@ import pandas as pd
 from fdawidgets.core.messages import InputError, _
 from fdawidgets.datasets.containers import CurveData
 from fdawidgets.datasets.limits import check_curve_values
-from fdawidgets.reading.cells import BLANK, MOMENT, NUMBER, TEXT, Cells, Mask, parse
+from fdawidgets.reading.cells import BLANK, MOMENT, NUMBER, TEXT, Mask, parse
+from fdawidgets.reading.dates import place_periods
 from fdawidgets.reading.facts import finish
 from fdawidgets.reading.grids import find_grid
 from fdawidgets.reading.patterns import is_counting, is_monotone, is_whole, is_years, looks_designed
 from fdawidgets.reading.problems import AmbiguousInputError, quoted
 from fdawidgets.reading.request import Request
 from fdawidgets.reading.table import Column, Content, Table, is_summary, names_of, saying
-from fdawidgets.reading.vocabulary import ARGUMENT, CALENDAR, CURVE, SUMMARY, is_unit, month_number, stem
+from fdawidgets.reading.vocabulary import (
+    ARGUMENT,
+    CALENDAR,
+    CURVE,
+    REPLICATE,
+    SUMMARY,
+    is_unit,
+    month_number,
+    stem,
+)
 
 _NUMBERED = re.compile(r"(?:^|\s)[\d<>~]")
 
@@ -48,17 +58,17 @@ def read_rows(request: Request) -> CurveData:
         columns = [column for column in others if column.position in span and column.kind != TEXT]
         grid, used = np.arange(1.0, len(columns) + 1), set(columns)
         others = [column for column in others if column not in used]
-        told = _(
-            "No grid was found, so these columns are points 1, 2, 3, …: {names}.",
-            names=quoted(names_of(columns)),
-        )
-        request.tell(told)
+        if periods := place_periods([column.heading for column in columns], "t"):
+            grid, request.labels["grid_label"] = periods
+        else:
+            names = quoted(names_of(columns))
+            request.tell(
+                _("No grid was found, so these columns are points 1, 2, 3, …: {names}.", names=names)
+            )
     check_curve_values(len(table.rows), len(columns))
-    keys = names_of(naming)
-    request.understood["curve"] = keys if keys[1:] else "".join(keys)
-    facts = naming * bool(keys[1:]) + [column for column in others if column.kind != BLANK]
     request.leave_columns([column for column in others if column.kind == BLANK and column.heading])
-    return finish(request, request.numbers(columns).T, grid, _joined(naming), facts, response)
+    facts = [column for column in others if column.kind != BLANK]
+    return finish(request, request.numbers(columns).T, grid, _joined(naming), facts, naming)
 
 
 def read_columns(request: Request) -> CurveData:
@@ -83,7 +93,8 @@ def read_columns(request: Request) -> CurveData:
     if argument:
         grid, request.labels["grid_label"] = request.places(argument, "t")
     # Instruments fill the rest of an interrupted run with empty rows at time zero.
-    placed = ~np.isnan(grid) & ~(np.isnan(values).all(axis=0) & pd.Index(np.asarray(grid)).duplicated())
+    filler = np.isnan(values).all(axis=0) & pd.Index(np.asarray(grid)).duplicated(keep=False)
+    placed = ~np.isnan(grid) & ~filler
     request.leave_rows(table.rows[~placed])
     if argument and (again := pd.Index(np.asarray(grid[placed])).duplicated()).any():
         point = argument.texts(placed)[again.argmax()]
@@ -98,14 +109,13 @@ def read_columns(request: Request) -> CurveData:
             name=request.asked["response"],
         ).settled_by("response", "layout")
     names = [column.heading for column in columns]
-    return finish(request, values[:, placed], grid[placed], names, facts.columns, request.column("response"))
+    return finish(request, values[:, placed], grid[placed], names, facts.columns)
 
 
 def argument_column(table: Table) -> Column | None:
     """Return the column that would be the grid of curves in columns, if one stands out."""
-    named = [column for column in table.valued if column.kind == MOMENT] or saying(
-        ARGUMENT | CALENDAR, table.valued
-    )
+    dated = [column for column in table.valued if column.kind == MOMENT]
+    named = dated or saying(ARGUMENT | CALENDAR, table.valued)
     if len({stem(column.heading) for column in named}) == 1:
         return named[0]
     first = table.valued[: 2 if table.index is table.columns[0] else 1]
@@ -132,14 +142,14 @@ def _columns_beside_curves(argument: Column | None, columns: list[Column]) -> li
     named = [column for column in columns if stem(column.heading) in SUMMARY]
     others = np.array([column.numbers for column in columns if column not in named] if named else [])
     asides = [c for c in named if len(others) and is_summary(c.heading, c.numbers, others)]
-    for column in columns if argument else ():
-        assert argument is not None
+    if argument is None:
+        return asides
+    for column in columns:
         word, own = (re.sub(r"[\d_.].*", "", stem(one.heading)).strip() for one in (column, argument))
+        repeated = column.heading == argument.heading
         if column.position < argument.position and is_counting(column.numbers):
             asides.append(column)
-        elif word in ARGUMENT | CALENDAR and (
-            column.heading == argument.heading or looks_designed(column.numbers)
-        ):
+        elif word in ARGUMENT | CALENDAR and (repeated or looks_designed(column.numbers)):
             copy = np.array_equal(column.numbers, argument.numbers, equal_nan=True)
             if word == own and column.position > argument.position + 1 and not copy:
                 raise InputError(
@@ -154,11 +164,7 @@ def _columns_beside_curves(argument: Column | None, columns: list[Column]) -> li
 def _labelled_rows(table: Table, argument: Column | None) -> Mask:
     """Mark the rows, above or below the curves, that have a word where the others have their place."""
     labelled = np.zeros(len(table.rows), bool)
-    if (
-        argument is not None
-        and argument.typed is None
-        and argument.cells.valued.any() | (argument.count > 12)
-    ):
+    if argument and argument.typed is None and (argument.cells.valued.any() or argument.count > 12):
         worded = np.flatnonzero(argument.cells.kinds == TEXT)
         # A place with a slip of the pen, such as "ca. 12", must not become the response.
         labelled[worded] = [
@@ -169,21 +175,19 @@ def _labelled_rows(table: Table, argument: Column | None) -> Mask:
 
 def _turned(table: Table, labelled: Mask, argument: Column | None, curves: list[Column]) -> Table:
     """Return the labelled rows, and a row of words under the header, as columns with one cell a curve."""
-    labels: list[str] = []
-    contents: list[Content] = []
-    for row in np.flatnonzero(labelled).tolist():
-        assert argument is not None
-        cells: list[Any] = [table.columns[column.position].content[[row]] for column in curves]
-        labels.append(table.columns[argument.position].texts([row])[0])
-        if isinstance(first := cells[0], Cells):
-            contents.append(replace(first, codes=np.concatenate([cell.codes for cell in cells])))
-        else:
-            contents.append(np.array([cell[0] for cell in cells], object))
+    labels: list[str] = table.columns[argument.position].texts(labelled) if argument else []
+    contents = [_row(table, row, curves) for row in np.flatnonzero(labelled).tolist()]
     if argument and _names_a_row(argument) and any(column.note for column in curves):
         labels, contents = [*labels, argument.note], [*contents, parse([column.note for column in curves])]
-    return replace(
-        table, contents=contents, rows=np.array(names_of(curves), object), header=parse(labels), notes=()
-    )
+    rows = np.array(names_of(curves), object)
+    return replace(table, contents=contents, rows=rows, header=parse(labels), notes=())
+
+
+def _row(table: Table, row: int, columns: list[Column]) -> Content:
+    cells: list[Any] = [table.contents[column.position][row] for column in columns]
+    if table.from_file:
+        return replace(cells[0], codes=np.array([cell.codes for cell in cells]))
+    return np.array(cells, object)
 
 
 def _joined(columns: list[Column]) -> list[str]:
@@ -198,14 +202,10 @@ def _naming_columns(table: Table, others: list[Column], *, has_grid: bool) -> li
     worded.sort(key=lambda column: (column.levels[0].min() < 0, -column.count))
     first = table.columns[0]
     if not (naming := (saying(CURVE, worded) or saying(CURVE, others) or worded)[:1]):
-        numbers = first.numbers
-        keyed = (
-            is_counting(numbers)
-            or is_years(numbers)
-            or (has_grid and is_whole(numbers) and is_monotone(numbers))
-        )
+        serial = has_grid and is_whole(first.numbers) and is_monotone(first.numbers)
+        keyed = serial or is_counting(first.numbers) or is_years(first.numbers)
         return [table.index] if table.index in others else [first] * (first in others and keyed)
-    for column in [*worded, *saying(CURVE | CALENDAR, others)]:
+    for column in [*worded, *saying(CURVE | CALENDAR | REPLICATE, others)]:
         count = len(set(_joined(naming))) if naming[1:] else naming[0].count
         if count < len(table.rows) and len(set(_joined([*naming, column]))) > count:
             naming.append(column)

@@ -111,6 +111,22 @@ CURVES = {
         ),
         GAPPED,
     ),
+    "a small code, repeated": (lines(*beside(YEARS, holed(GROWTH, -9.9)[0]), **SPACED), holed(GROWTH, "")[1]),
+    "rising codes before the names": (
+        lines(["Cód.", "Town", *range(2001, 2013)], *beside(list(enumerate(TOWNS, 1100015)), CLIMATE)),
+        CLIMATE,
+    ),
+    "a time for each run": (
+        lines(
+            [f"Run {run}: {name}" for run in range(1, 9) for name in ("Time (s)", "Level (m)")],
+            *([cell for value in row for cell in (at / 2, value)] for at, row in enumerate(GROWTH.T)),
+        ),
+        GROWTH,
+    ),
+    "a run cut short that began after time zero": (
+        lines(["Time", *WELLS], *beside(CLOCKS[1:], GROWTH.T[1:]), *[["0:00:00", *[""] * 8]] * 3),
+        GROWTH[:, 1:],
+    ),
     "a positive code": (lines(["YEAR", *MONTHS], *beside(YEARS, holed(CLIMATE, "999.90")[0])), GAPPED),
     "a source and a date above, codes beside, and a comma at the end": (
         lines(
@@ -459,12 +475,60 @@ def test_a_last_curve_named_like_a_summary():
         (["28-Feb", "29-Feb", "01-Mar"], [0, 1, 2], "28-Feb"),
         (["2020 JAN", "2020 FEB", "2020 MAR"], [0, 31, 60], "2020-01-01"),
         ([f"1/15/{year}" for year in range(66, 71)], [0, 365, 730, 1096, 1461], "1966-01-15"),
+        (["2020-Q3", "2020-Q4", "2021-Q1"], [0, 92, 184], "2020-07-01"),
+        (["T1 2021", "T4 2020", "T3 2020"], [184, 92, 0], "2020-07-01"),
+        (["2020M11", "2020M12", "2021M01"], [0, 30, 61], "2020-11-01"),
         (["1/15/99", "1/15/00", "1/15/01"], [0, 365, 731], "1999-01-15"),
     ],
 )
 def test_dates_as_spreadsheets_write_them(dates, days, start):
-    data = read_points(io.StringIO(lines("when,y", *([date, 1] for date in dates))))
+    data = read_points(io.StringIO(lines("period,y", *([date, 1] for date in dates))))
     assert data.x.tolist() == days and start in data.x_label
+
+
+@pytest.mark.parametrize(
+    ("places", "grid"),
+    [
+        (["2021Q1", "2020Q4", "2020Q3"], [0, 92, 184]),
+        (["2021M01", "2020M12", "2020M11"], [0, 30, 61]),
+        (["2021-W01", "2020-W53", "2020-W52"], [0, 7, 14]),
+        (["2012/13", "2011/12", "2010/11"], [2010, 2011, 2012]),
+        (["2010 [YR2010]", "2005 [YR2005]", "1990 [YR1990]"], [1990, 2005, 2010]),
+    ],
+)
+def test_periods_with_the_latest_first_run_forwards(places, grid):
+    data = read_curves(io.StringIO(lines(["geo", *places], *beside(TOWNS, CLIMATE[:, :3]))))
+    assert data.grid.tolist() == grid
+    assert_array_equal(data.values, CLIMATE[:, 2::-1])
+
+
+def test_periods_are_names_where_something_else_gives_the_places(text):
+    assert read_points(text("quarter,t,gdp / 2020Q1,1,5 / 2020Q2,2,4 / 2020Q3,3,6")).x.tolist() == [1, 2, 3]
+    by_row = read_curves(text("quarter,1,2,5 / 2020Q1,1,5,2 / 2020Q2,2,4,3 / 2020Q3,3,6,1.5"))
+    by_column = read_curves(text("day,2020Q1,2020Q2,2020Q3 / 1,1,2,3 / 2,5,4,6 / 5,2,3,1.5"))
+    assert by_row.names == by_column.names == ("2020Q1", "2020Q2", "2020Q3")
+    assert_array_equal(by_row.values, by_column.values)
+
+
+def test_age_classes_are_placed_at_their_start():
+    rows = long(TOWNS, ["0", "1-4", "5-9", "10-14", "15+"], GROWTH[:, :5])
+    data = read_curves(io.StringIO(lines(["town", "age", "rate"], *rows)))
+    assert data.grid.tolist() == [0, 1, 5, 10, 15] and "start of each range" in data.grid_label
+    assert_array_equal(data.values, GROWTH[:, :5])
+
+
+def test_a_replicate_names_curves_and_a_constant_does_not():
+    keys = [[town, replicate] for town in TOWNS[:4] for replicate in (1, 2)]
+    data = read_curves(io.StringIO(lines(["strain", "rep", *range(12)], *beside(keys, GROWTH))))
+    assert (data.names[:2], data.y) == (("Alba 1", "Alba 2"), None)
+    rows = long([[town, "TOT"] for town in TOWNS], range(12), GROWTH)
+    data = read_curves(io.StringIO(lines(["LOCATION", "SUBJECT", "TIME", "Value"], *rows)))
+    assert (list(data.names), list(data.covariates)) == (TOWNS, ["SUBJECT"])
+
+
+@pytest.mark.parametrize(("above", "told"), [("Tank run", False), ("Operator,Bob", True), ("Run 4,12", True)])
+def test_only_a_plain_title_is_left_out_in_silence(above, told):
+    assert bool(read_points(io.StringIO(lines(above, "nm,level", *PAIRS))).notices) == told
 
 
 def test_formulas_without_values_and_empty_columns_are_named(workbook, text):
