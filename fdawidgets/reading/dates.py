@@ -41,7 +41,7 @@ _FORMS = [
 _PERIOD = re.compile(r"(?P<year>[12]\d{3})[- ]?(?P<unit>[SQTMW])(?P<count>\d\d?)")
 _PERIOD_FIRST = re.compile(r"(?P<unit>[SQT])(?P<count>\d)[- ](?P<year>[12]\d{3})")
 _MONTHS_IN = {"S": 6, "Q": 3, "T": 3, "M": 1}
-_CLASS = re.compile(r"(\d+)(?:\+| ?[-–] ?\d+)?")
+_CLASS = re.compile(r"\d{1,9}(?:\+| ?[-–] ?\d{1,9})?")
 _MINUTES = re.compile(r"(?<![\w:])(?:m+|min):se?[sc]?\b|[(\[_]min|^minut", re.I)
 _HOURS = re.compile(r"\bh+:m|\bhours?\b|\bhoras?\b|[(\[_]h\b", re.I)
 
@@ -107,9 +107,12 @@ def place_labels(texts: Sequence[str], label: str) -> tuple[Floats, str] | None:
     """Return the places of months, periods or classes, and the axis's label; None for other texts."""
     if (months := place_months(texts)) is not None:
         return months, label
-    if texts and all(map(_CLASS.fullmatch, texts)) and not all(map(str.isdigit, texts)):
-        starts = np.array([_CLASS.sub(r"\1", text) for text in texts], float)
-        return starts, _("{label} (start of each range)", label=label)
+    if all(map(_CLASS.fullmatch, texts)):
+        bounds = [[int(end) for end in re.findall(r"\d+", text)] for text in texts]
+        ends = [end for pair in sorted(bounds) for end in pair]
+        if len(ends) > len(texts) and ends == sorted(ends):  # Unlike days such as 01-15, 01-16.
+            starts = np.array([pair[0] for pair in bounds], float)
+            return starts, _("{label} (start of each range)", label=label)
     return place_periods(texts, label)
 
 

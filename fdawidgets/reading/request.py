@@ -133,9 +133,8 @@ class Request:
             self.tell(_("Read as plain numbers, without their flags: {cells}.", cells=quoted(flagged)))
         if not strays.any():
             return
-        cells = [
-            text for c, rows in zip(columns, strays, strict=True) if rows.any() for text in c.texts(rows)
-        ]
+        worded = np.flatnonzero(strays.any(axis=1)).tolist()
+        cells = [text for at in worded for text in columns[at].texts(strays[at])]
         texts = list(dict.fromkeys(cells))
         gaps = set(compress(texts, parse(texts).kinds == GAP) if self.missing is None else self.missing)
         words = [text for text in cells if text not in gaps]

@@ -18,6 +18,7 @@ from fdawidgets.datasets.containers import Origin
 from fdawidgets.reading.cells import (
     BLANK,
     FLAGGED,
+    GAP,
     MOMENT,
     NUMBER,
     TEXT,
@@ -91,7 +92,8 @@ class Column:
             return NUMBER
         if len(set(texts)) > 2 and place_months(texts) is not None:
             return MOMENT
-        if self.is_axis and len(labels := cells.distinct()[1]) > 2 and place_labels(labels, ""):
+        labels = cells[cells.kinds > GAP].distinct()[1] if self.is_axis else []
+        if len(labels) > 2 and place_labels(labels, ""):
             return MOMENT
         # Quantities such as "3 kg" are to be refused by name, not passed over for some other column.
         matches = map(_QUANTITY.fullmatch, texts)
@@ -261,7 +263,7 @@ def _labelled_axes(columns: list[Column]) -> list[Column]:
     if sum(bool(re.search(r"\d", c.heading) or month_number(c.heading)) for c in columns[:20]) > 2:
         return []  # The header gives the places.
     named = any(column.kind == TEXT or column.says(CURVE) for column in columns if column not in axes)
-    return [column for column in axes if named or column.count == len(column.content)]
+    return [column for column in axes if named or 2 * column.count > len(column.content)]
 
 
 def _is_summary_name(name: str) -> bool:

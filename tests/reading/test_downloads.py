@@ -517,6 +517,13 @@ def test_age_classes_are_placed_at_their_start():
     assert_array_equal(data.values, GROWTH[:, :5])
 
 
+def test_days_without_a_year_are_no_ranges_and_a_quarter_may_be_missing(text):
+    with pytest.raises(InputError, match="two columns"):
+        read_points(text("date,rain / 01-15,2.5 / 01-16,3 / 02-15,1 / 02-16,4"))
+    data = read_points(text("quarter,gdp / 2020 Q1,2.5 / NA,3 / 2020 Q3,1 / 2020 Q4,4"))
+    assert data.x.tolist() == [0, 182, 274]
+
+
 def test_a_replicate_names_curves_and_a_constant_does_not():
     keys = [[town, replicate] for town in TOWNS[:4] for replicate in (1, 2)]
     data = read_curves(io.StringIO(lines(["strain", "rep", *range(12)], *beside(keys, GROWTH))))

@@ -286,6 +286,7 @@ def test_a_workbooks_durations_run_past_a_day(workbook):
     ("rows", "cause"),
     [
         ("quarter,gdp,cpi / 2020 I,100,2.1 / 2020 II,91,1.5 / 2020 III,97,1.7", "'quarter' seems to be x"),
+        ("quarter,gdp,cpi / 2020Q1,100,2.1 / 2020Q2,91,1.5 / 2020Q3,97,1.7", "with y='gdp'"),
         ("km,pace / 1,5:30 / 2,5:42 / 3,5:20", "'5:30' under 'pace'"),
     ],
 )
