@@ -127,7 +127,12 @@ def test_results_have_the_members_that_the_reference_gives(module):
     assert results
     for name, members in results:
         kind = getattr(module, name.strip("`"))
-        assert names(members) <= {*dir(kind), *kind.__dataclass_fields__}, name
+        # Fields of a dataclass, or attributes that `__init__` sets.
+        declared = [
+            *getattr(kind, "__dataclass_fields__", ()),
+            *re.findall(r"self\.(\w+)", inspect.getsource(kind)),
+        ]
+        assert names(members) <= {*dir(kind), *declared}, name
 
 
 @pytest.mark.parametrize("name", WIDGETS)
