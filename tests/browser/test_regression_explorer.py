@@ -53,6 +53,13 @@ def test_ticks_keep_their_labels_when_the_axes_change(tab):
         assert sorted(drawn) == sorted(tab.value(labels))
 
 
+def test_two_classes_bring_accuracy_and_calibration(tab):
+    tab.control("dataset").locator("select").select_option(value="Berkeley growth")
+    expect(tab.widget).to_contain_text("always the commonest class")
+    expect(tab.widget.get_by_text("n = ").first).to_be_visible()
+    expect(tab.widget.locator(".bqplot.figure:visible")).to_have_count(2)
+
+
 def test_the_summary_warns_of_the_search(tab):
     tab.widget.get_by_label("Method").select_option(value="Random projections")
     expect(tab.widget).to_contain_text("No band")
