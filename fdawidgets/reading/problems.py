@@ -33,7 +33,7 @@ class AmbiguousInputError(InputError):
 
 
 def brief(item: Any) -> str:
-    text = str(item)
+    text = str(item).removesuffix(" 00:00:00")
     return text if len(text) <= LONGEST else text[:LONGEST] + "…"
 
 

@@ -62,7 +62,7 @@ class Source(Part, Generic[D]):
         self.examples, self._usual, self._keeps = examples, usual, keeps
 
     def prepare(self, arguments: dict[str, Any]) -> None:
-        self._readings: list[D] = []  # the last two of that file
+        self._readings: list[D] = []  # the last two of the uploaded file
         self.pinned: set[str] = set()
         """Opening settings that other data leave alone, because no control could bring them back."""
         self._question = InputError("No data of your own has been loaded yet.")
