@@ -66,7 +66,7 @@ class Model(traitlets.HasTraits, Generic[R]):
         self._parts: list[Part] = [getattr(self, name) for name, part in declared if isinstance(part, Part)]
         self._change: Change | None = None
         self._jobs: list[Job[Any]] = []
-        self._was_slow = self._stopped = False
+        self._was_slow = self._was_live = self._stopped = False
         for part in self._parts:
             part.prepare(settings)
         self.observe(self._on_setting, self._setting_names)
@@ -130,7 +130,7 @@ class Model(traitlets.HasTraits, Generic[R]):
                 finally:
                     for part in self._parts:
                         part.conclude(change)
-                    self._change, self._jobs, self._stopped = None, jobs, False
+                    self._change, self._jobs, self._stopped, self._was_live = None, jobs, False, live
                     self._was_slow = time.perf_counter() - started > _SLOW_SECONDS
                     self._announce()
 
@@ -201,7 +201,7 @@ class Model(traitlets.HasTraits, Generic[R]):
 
     def wait(self) -> None:
         """Finish the slow work that a control left to be done."""
-        if self._jobs:
+        if self._jobs or self._was_live:
             self.update()
 
     def _on_setting(self, event: Any) -> None:

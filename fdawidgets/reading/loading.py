@@ -59,12 +59,15 @@ def read_table(
         with sources.open_workbook(content) as book:
             chosen = sources.choose_sheet(book, sheet)
             asked["sheet"], options["sheet"] = chosen.title, tuple(one.title for one in book.worksheets)
-            if uncomputed := sources.uncomputed_share(content, chosen):
+            uncomputed = sources.uncomputed_share(content, chosen)
+            if uncomputed > 0.25:
+                raise InputError(
+                    "Some formulas have no stored values. Open the workbook in a spreadsheet and save it."
+                )
+            if uncomputed:
                 notices.append(
                     _("Some formulas have no stored values. Open the workbook in a spreadsheet and save it.")
                 )
-            if uncomputed > 0.25:
-                raise InputError(notices[0])
             page = _collect(sources.sheet_rows(chosen), for_points, None)
     else:
         rows, separator = sources.split_text(sources.decode(content, encoding))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks import speed
-from benchmarks.__main__ import PAGE, SECTIONS
-from benchmarks.report import write_section
+from benchmarks.__main__ import SECTIONS
+from benchmarks.report import DOCS, write_section
 from benchmarks.speed.jobs import Job, Peer, all_jobs
 from benchmarks.timing import Effort
 
@@ -50,5 +50,5 @@ def test_writing_a_section_leaves_the_rest_of_the_page(tmp_path):
 
 
 @pytest.mark.parametrize("name", SECTIONS)
-def test_every_section_has_its_place_on_the_page(name):
-    assert f"<!-- /{name} -->" in PAGE.read_text("utf-8")
+def test_every_section_has_its_command_on_the_page(name):
+    assert f"python -m benchmarks {name}`" in (DOCS / "speed.md").read_text("utf-8")

@@ -154,7 +154,7 @@ def test_a_semicolon_file_goes_up_and_results_come_down(lab, tmp_path):
         tab.button("Save a figure").click()
         assert download(tab.widget.get_by_role("link", name=".png")).startswith(b"\x89PNG")
         picture = download(tab.widget.get_by_role("link", name=".svg")).decode()
-        for words in ("duração", "fixed rule", "Fit and knots"):
+        for words in ("duração", "recommended", "Fit and knots"):
             assert words in picture
 
 

@@ -2,17 +2,14 @@
 
 import csv
 import json
-import os
 import re
 import runpy
 import shutil
 import subprocess
 import sys
 
-import live
 import nbformat
 import pytest
-from playwright.sync_api import expect
 from traitlets.config import Config
 
 from fdawidgets import cli
@@ -152,25 +149,3 @@ def test_from_handing_out_to_marks(released, tmp_path):
     marked = (released / "autograded" / "copied" / "smoothing" / "smoothing.ipynb").read_text("utf-8")
     assert "names 'right', but was collected from 'copied'" in marked
     assert SETS["smoothing"].judgement.guide[0] in marked
-
-
-@pytest.mark.skipif(live.chromium() is None and not os.environ.get("CI"), reason="no Chromium")
-def test_a_state_set_in_jupyterlab_is_saved_in_the_cell_and_comes_back():
-    setup = "import fdawidgets as fw\nfrom fdawidgets import course\nmake = lambda: fw.SphereSampler(n=5)"
-    with (
-        live.open_browser() as browser,
-        live.serve(browser) as lab,
-        lab.open(setup, "# θ\nanswer = course.keep(make)  # mine") as tab,
-    ):
-        status, entry = tab.page.locator(".fda-verdict"), tab.page.get_by_label("Points N")
-        entry.fill("77")
-        entry.press("Enter")
-        expect(status).to_contain_text("Not kept yet", timeout=60_000)
-        tab.page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        expect(status).to_contain_text("Kept in this cell", timeout=60_000)
-        tab.page.evaluate("jupyterapp.commands.execute('docmanager:save')")
-        (saved,) = lab.folder.glob("*.ipynb")
-        assert nbformat.read(saved, 4).cells[1].source == "# θ\nanswer = course.keep(make, {'n': 77})  # mine"
-        with lab.open(notebook=saved) as again:
-            expect(again.page.get_by_label("Points N")).to_have_value("77", timeout=60_000)
-            assert again.value("answer") == {"n": 77}

@@ -24,8 +24,9 @@ def on_show(widget):
 
 
 def show_all(widget):
-    for button in widget.board.buttons.values():
-        button.value = True
+    for name, button in widget.board.buttons.items():
+        # The ranking repeats four searches in five folds at every change; test_knot_stepper.py has its tests.
+        button.value = name != "ranking"
     widget.model.wait()
 
 
