@@ -62,6 +62,8 @@ class Catalogue:
         entries = self.read()
         entries.update(template)
         for entry in entries:
+            if entry.pluralizable:  # Babel adds a third form when it borrows from a singular entry.
+                entry.string = tuple(entry.string[:2])
             # Babel takes "5% of" and LaTeX's braces for format strings.
             entry.flags &= {"fuzzy"} if any(_forms(entry.string)) else set()
         self.write(entries)

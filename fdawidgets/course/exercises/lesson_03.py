@@ -164,7 +164,7 @@ def exercise_5() -> Number:
         question=_(
             r"Forming $X^\top X + \lambda D$ *squares* the condition number of the stacked matrix. "
             "Take a milder case than ours, where the stacked matrix has a condition number of $10^6$. "
-            "How many of the 16 digits can you count on if you invert that matrix?"
+            r"How many of the 16 digits can you count on if you invert $X^\top X + \lambda D$?"
         ),
         answer=digits - 2 * exponent,
         wrong=[

@@ -77,7 +77,9 @@ def exercise_3() -> Function:
         ],
         praise=_("One confident mistake outweighs many hesitant successes."),
         hint=_("`np.where(is_girl, p, 1 - p)` is the probability given to the true class."),
-        solution=_("Pick the true class's probability for each child, take logarithms, and average."),
+        solution=_(
+            "For each child, pick the true class's probability, take minus its logarithm, and average."
+        ),
     )
 
 

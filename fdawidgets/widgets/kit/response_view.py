@@ -110,7 +110,7 @@ def component_controls(*, rare: bool, visible: Callable[[Any], bool] = has_resul
             "component_rule",
             _("Number chosen by"),
             _("By default it comes nearest to an average of many fits. GCV can overfit with few curves."),
-            options={None: _("the safe default"), "gcv": _("GCV"), "given": _("hand")},
+            options={None: _("the safe default"), "gcv": _("GCV"), "given": in_context("chosen by", "hand")},
             read=lambda model: "given" if isinstance(model.n_components, int) else model.n_components,
             write=lambda model, rule: model.update(n_components=count(model) if rule == "given" else rule),
             rare=True,

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fdawidgets.charts.fits import lam_range
-from fdawidgets.core.messages import _
+from fdawidgets.core.messages import _, in_context
 from fdawidgets.widgets.kit.controls import Choice, Control, Slider, Switch
 
 _RULES = {"gcv": _("GCV"), "reml": _("likelihood (REML)")}
@@ -49,7 +49,11 @@ def lam_controls(visible: Callable[[Any], bool] = lambda model: True) -> list[Co
 
 def lam_rule_control(rules: Sequence[str] = ("gcv",), **options: Any) -> Control:
     """Return a menu of the ways to choose λ, for a model whose `lam` takes the names in `rules`."""
-    labels = {"default": _("the safe default"), **{rule: _RULES[rule] for rule in rules}, "hand": _("hand")}
+    labels = {
+        "default": _("the safe default"),
+        **{rule: _RULES[rule] for rule in rules},
+        "hand": in_context("chosen by", "hand"),
+    }
 
     def choose(model: Any, rule: str) -> None:
         model.update(lam=model.result.lam if rule == "hand" else None if rule == "default" else rule)

@@ -73,7 +73,7 @@ class RegressionExplorer(ResponseView[RegressionModel]):
     PANELS: ClassVar = {
         "beta": Card(_("Weights"), BandChart, main=True, applies=_regresses),
         "log_odds": Card(_("Weights"), classes.LogOddsChart, main=True, applies=_classifies),
-        "r2": Card(_("Scores"), TradeOffChart, main=True, applies=_regresses),
+        "r2": Card("R²", TradeOffChart, main=True, applies=_regresses),
         "calibration": Card(_("Calibration"), classes.CalibrationChart, main=True, applies=_classifies),
         "product": Card(_("Product"), ProductChart, applies=_regresses),
         "curves": Card(_("Curves"), MarkedCurvesChart),
