@@ -1,4 +1,4 @@
-"""Awkward but ordinary points whose truth is known: nine kinds, with two cases of each in each half."""
+"""Awkward but ordinary points whose truth is known: nine kinds, with two or three cases in each half."""
 
 import zlib
 from collections.abc import Callable, Iterator
@@ -82,6 +82,9 @@ CASES = {
         "outliers: one in twenty": Case(uniform(200), lambda x: peak(x, 0.4, 0.12), normal(0.1), (0.05, 1.5)),
         "correlated: 0.6": Case(even(200), lambda x: sin(6 * x), autoregressive(0.3, 0.6)),
         "correlated: 0.8, flat": Case(even(200), lambda x: 0 * x, autoregressive(0.3, 0.8)),
+        "correlated: short, with a bump": Case(
+            even(100), lambda x: x + 2 * exp(-((16 * (x - 0.5)) ** 2)), autoregressive(0.15, 0.8)
+        ),
         "few: five near a line": Case(even(5), lambda x: 1 + 2 * x, normal(0.2)),
         "few: ten on an arch": Case(uniform(10), lambda x: sin(3 * x), normal(0.12)),
         "plain: wave": Case(uniform(100), lambda x: sin(6 * x), normal(0.3)),
@@ -118,6 +121,7 @@ CASES = {
         "outliers: heavy tails": Case(even(250), lambda x: x * sin(9 * x), student(0.1, 2.5)),
         "correlated: 0.5": Case(even(150), lambda x: x + peak(x, 0.4, 0.12), autoregressive(0.2, 0.5)),
         "correlated: 0.8": Case(even(300), lambda x: 2 * x + cos(5 * x), autoregressive(0.35, 0.8)),
+        "correlated: short, 0.7": Case(uniform(70), lambda x: x * cos(7 * x), autoregressive(0.15, 0.7)),
         "few: six on a rise": Case(even(6), lambda x: exp(x), normal(0.15)),
         "few: twelve on a wave": Case(uniform(12), lambda x: cos(5 * x), normal(0.2)),
         "plain: rise and fall": Case(even(80), lambda x: 8 * x * exp(-4 * x), normal(0.1)),

@@ -12,6 +12,7 @@ from fdawidgets.compute.splines.curve import FittedCurve
 from fdawidgets.compute.splines.findings import Findings, count_cycles, find
 from fdawidgets.compute.splines.posterior.inference import Posterior, infer
 from fdawidgets.compute.splines.posterior.readings import Readings
+from fdawidgets.compute.splines.posterior.rivals import Rivals
 from fdawidgets.compute.splines.scatter import Scatter
 from fdawidgets.core.checks import Floats, Indices, Seed, as_seed, as_vector, frozen
 from fdawidgets.core.dates import counted_from
@@ -95,10 +96,30 @@ class AveragedSpline(FittedCurve):
         inside = u.clip(0, 1)
         allowance = 1 + _ESTIMATED_WEIGHTS * self._posterior.noise.unequal_chance
         variances = allowance * self._summary.variance_within(inside) + self._summary.doubt(inside)
+        variances = (np.sqrt(self._rivals.widened(inside, variances)) + self._count_margin(inside)) ** 2
         for end, past in enumerate((-u, u - 1)):
             if (beyond := past > 0).any():
                 variances[beyond] += self._straying(end, past[beyond], variances[beyond])
         return self._readings.scale**2 * variances
+
+    def _count_margin(self, u: Floats) -> Floats:
+        """Return what counts add to the standard error, as in Wilson's interval.
+
+        A run of low counts also looks quiet, so the curve seems surest just where it is too low.
+        """
+        readings, noise = self._readings, self._posterior.noise
+        if not (readings.step and readings.scale):
+            return np.zeros(len(u))
+        spread = self._noise_variance(u) / readings.scale**2
+        leverages = np.minimum(self._summary.variance_within(u) / spread, 1)
+        return noise.unequal_chance * (2 * readings.step * leverages + self._lean * np.sqrt(spread))
+
+    @cached_property
+    def _lean(self) -> float:
+        """How far the sound points lie to one side of the curve, in standard deviations of their noise."""
+        readings, noise = self._readings, self._posterior.noise
+        scores = (readings.y - self._summary.mean(readings.u)) / np.sqrt(noise.variances)
+        return abs(float(np.average(scores, weights=noise.trust)))
 
     def _noise_variance(self, u: Floats) -> Floats:
         readings, noise = self._readings, self._posterior.noise
@@ -111,6 +132,10 @@ class AveragedSpline(FittedCurve):
         return max(
             (self._readings.n - self.df) * (1 - rho) / (1 + rho), min(self._readings.n - self.df, 8), 1
         )
+
+    @cached_property
+    def _rivals(self) -> Rivals:
+        return Rivals(self._posterior.model, self._summary)
 
     @cached_property
     def _noise_level(self) -> float:

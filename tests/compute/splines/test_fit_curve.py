@@ -119,6 +119,32 @@ def test_bands_cover_under_correlated_noise(rho, truth):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("even", [True, False])
+def test_bands_cover_on_a_short_series_whose_noise_can_pass_for_the_curve(even):
+    held = []
+    for seed in range(16):
+        x = np.linspace(0, 1, 80) if even else np.sort(np.random.default_rng(100 + seed).random(80))
+        truth = x + 2 * np.exp(-((16 * (x - 0.5)) ** 2))
+        fit = fit_curve(x, truth + 0.09 * lfilter([1], [1, -0.8], noise(130, seed))[50:])
+        held.append(covered(fit.band(), truth))
+    assert np.mean(held) > 0.9
+
+
+@pytest.mark.slow
+def test_bands_cover_the_mean_of_rare_counts():
+    truth = 0.1 + 0.4 * X
+    fits = [fit_curve(X, np.random.default_rng(seed).poisson(truth)) for seed in range(16)]
+    assert np.mean([covered(fit.band(), truth) for fit in fits]) > 0.9
+
+
+def test_plainly_independent_noise_pays_little_for_the_doubt_about_correlation():
+    fit = fit_curve(X, WAVE + 0.2 * noise())
+    low, high = fit.band()
+    # Least squares with as many degrees of freedom has this mean variance.
+    assert rms(high - low) / 2 < 1.3 * 1.96 * 0.2 * np.sqrt(fit.df / len(X))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [5, 8])
 def test_a_few_points_near_a_line_give_a_near_line(n):
     x = np.linspace(0, 1, n)

@@ -17,7 +17,7 @@ N, INTERVALS = 40, 12
 
 
 def dense(band):
-    lower = sum(np.diag(band[: len(band) - d, d], -d) for d in range(banded.WIDTH))
+    lower = sum(np.diag(band[: len(band) - d, d], -d) for d in range(band.shape[1]))
     return lower + np.tril(lower, -1).T
 
 
@@ -43,7 +43,7 @@ def test_b_splines_agree_with_scipy_on_every_layout():
 
 
 def test_a_matrix_without_a_factor_spoils_no_other():
-    stack = np.zeros((3, 6, banded.WIDTH))
+    stack = np.zeros((3, 6, 5))
     stack[:, :, 0] = [[4], [-1], [9]]
     factors, failed = banded.factorize(stack)
     assert failed == [1]
@@ -80,9 +80,28 @@ def test_scores_means_and_variances_agree_with_dense_algebra(model):
     np.testing.assert_allclose(np.diff(model.scores(states)), np.diff(expected), atol=1e-5)
 
 
+def test_a_longer_reach_gives_the_exact_correlated_fit_on_uneven_x():
+    rng = np.random.default_rng(2)
+    readings = Readings(np.r_[0, rng.uniform(0.1, 1, N - 2), 1], rng.normal(size=N), np.ones(N))
+    groups, u = group(readings, readings.weights), readings.u
+    basis = Basis(EVEN, 38, groups, reach=6)
+    assert 2 < np.diff(basis.first).max() <= 6
+    model = Model(readings, groups, readings.weights, [basis], [])
+    state = np.zeros((1, prior.FIRST_JUMP))
+    state[:, [prior.DETAIL, prior.PITCH, prior.CORRELATION]] = 2, 2, 0.8
+    design = BSpline.design_matrix(u, basis.knots, 3, extrapolate=True).toarray()
+    inverse = np.linalg.inv(toeplitz(0.8 ** np.arange(N)))
+    penalty = dense(prior.penalties(state, 38, N / 38, model._stiffest)[0][0])
+    covariance = design @ np.linalg.solve(design.T @ inverse @ design + penalty, design.T)
+    summary = Summary(model, state)
+    np.testing.assert_allclose(summary.mean(u), covariance @ inverse @ readings.y, atol=1e-6)
+    np.testing.assert_allclose(summary.variance_within(u), np.diag(covariance) * summary.noise, rtol=0.02)
+
+
 def test_without_data_the_chains_draw_from_the_prior(model, monkeypatch):
     monkeypatch.setattr(model, "scores", lambda states: prior.log_prior(states, 10_000))
-    chains = Chains(model, np.zeros((400, prior.FIRST_JUMP + 1)), np.random.default_rng(0), correlated=True)
+    states = np.zeros((400, prior.FIRST_JUMP + 1))
+    chains = Chains(model, states, np.random.default_rng(0), correlations=prior.CORRELATION_RANGE)
     for _move in range(400):
         chains.advance()
     low, high = prior.CORRELATION_RANGE

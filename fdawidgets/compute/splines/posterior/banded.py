@@ -1,6 +1,6 @@
 """Many symmetric banded matrices at once, chained into one so that LAPACK is called once.
 
-A stack has the shape (models, size, WIDTH), and entry [p, i, d] lies d rows below the diagonal in column i.
+A stack has the shape (models, size, width), and entry [p, i, d] lies d rows below the diagonal in column i.
 """
 
 from __future__ import annotations
@@ -9,8 +9,6 @@ import numpy as np
 
 from fdawidgets.core.checks import Floats, Indices
 
-WIDTH = 5
-
 
 def factorize(stack: Floats) -> tuple[Floats, list[int]]:
     """Return the lower Cholesky factors, and the models that have none. Those get the identity."""
@@ -18,11 +16,11 @@ def factorize(stack: Floats) -> tuple[Floats, list[int]]:
 
     failed: list[int] = []
     while True:
-        factor, column = dpbtrf(stack.reshape(-1, WIDTH).T, lower=1)
+        factor, column = dpbtrf(stack.reshape(-1, stack.shape[-1]).T, lower=1)
         if not column:
             return factor.T.reshape(stack.shape), failed
         failed.append((column - 1) // stack.shape[1])
-        stack[failed[-1]] = np.eye(1, WIDTH)
+        stack[failed[-1]] = np.eye(1, stack.shape[-1])
 
 
 def solve(factors: Floats, sides: Floats, *, transposed: bool = False) -> Floats:
@@ -39,8 +37,9 @@ def inverse_bands(factors: Floats) -> Floats:
 
     Takahashi's recurrence for them is itself a banded triangular system, with one unknown an entry.
     """
-    below, offset = np.indices((WIDTH, WIDTH)).reshape(2, -1)
-    reach = WIDTH * np.minimum(below, offset) + np.abs(below - offset) - offset
+    width = factors.shape[-1]
+    below, offset = np.indices((width, width)).reshape(2, -1)
+    reach = width * np.minimum(below, offset) + np.abs(below - offset) - offset
     system = np.zeros((*factors.shape, reach.max() + 1))
     system[:, :, offset, reach] = factors[:, :, below]
     sides = np.zeros(factors.shape)
@@ -48,12 +47,12 @@ def inverse_bands(factors: Floats) -> Floats:
     return solve(system, sides[None], transposed=True)[0]
 
 
-def gram(first: Indices, rows: Floats, size: int) -> Floats:
-    """Return Σ rr′, (size, WIDTH), for rows, (at most WIDTH, m), that begin in the columns `first`."""
+def gram(first: Indices, rows: Floats, size: int, width: int) -> Floats:
+    """Return Σ rr′, (size, width), for rows, (at most width, m), that begin in the columns `first`."""
     left, right = _pairs(len(rows))
-    cells = first * WIDTH + (left * WIDTH + right - left)[:, None]
-    sums = np.bincount(cells.ravel(), (rows[left] * rows[right]).ravel(), (size + 1) * WIDTH)
-    return sums.reshape(-1, WIDTH)[:size].astype(float)
+    cells = first * width + (left * width + right - left)[:, None]
+    sums = np.bincount(cells.ravel(), (rows[left] * rows[right]).ravel(), (size + width) * width)
+    return sums.reshape(-1, width)[:size].astype(float)
 
 
 def quadratic_forms(band: Floats, first: Indices, rows: Floats) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 from fdawidgets.compute.splines.posterior.model import Model
 from fdawidgets.compute.splines.posterior.noise import Noise, first_noise, next_noise
 from fdawidgets.compute.splines.posterior.pilot import Pilot, survey
+from fdawidgets.compute.splines.posterior.prior import CORRELATION_RANGE
 from fdawidgets.compute.splines.posterior.readings import Readings
 from fdawidgets.compute.splines.posterior.sampler import Chains
 from fdawidgets.compute.splines.posterior.summary import Summary
@@ -58,7 +59,8 @@ def _contest(pilots: list[Pilot], rng: np.random.Generator) -> Generator[float, 
         states = pilot.starts(_STARTS, rng, with_jumps=bool(with_jumps))
         # Correlated noise would swallow the overtones of a season.
         correlated = pilot is pilots[0] and not pilot.model.rhythm.overtone
-        chains = Chains(pilot.model, states, rng, correlated=correlated)
+        low, high = CORRELATION_RANGE
+        chains = Chains(pilot.model, states, rng, correlations=(low, high * correlated))
         chains.thin(_CHAINS)
         for share in mine:
             yield float(share)

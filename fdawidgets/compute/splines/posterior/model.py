@@ -31,30 +31,33 @@ _BATCH = 6000
 
 
 class Basis:
-    """Cubic B-splines on one layout, and their values at the groups."""
+    """Cubic B-splines on one layout, and their values at the groups.
 
-    def __init__(self, layout: Layout, intervals: int, groups: Groups) -> None:
-        self.layout, self.intervals, self.size = layout, intervals, intervals + 3
+    Noise is correlated between neighbours at most `reach` knots apart, which keeps every matrix banded.
+    """
+
+    def __init__(self, layout: Layout, intervals: int, groups: Groups, *, reach: int = 1) -> None:
+        self.layout, self.intervals, self.size, self._width = layout, intervals, intervals + 3, 4 + reach
         self.knots = layout.knots(intervals)
         self.first, self.values = b_splines(self.knots, groups.u)
-        # Noise is correlated between neighbours at most one knot apart, which keeps every matrix banded.
-        self.linked = np.flatnonzero(np.diff(self.first) <= 1)
+        self.linked = np.flatnonzero(np.diff(self.first) <= reach)
 
     def products(self, roots: Floats, columns: Floats) -> tuple[Floats, Floats, Floats]:
         """Return B′B, C′B and C′C for the columns C, each as the three terms of an AR(1) precision."""
         rows, columns, links = self.values * roots, columns * roots, self.linked
         ends = np.sqrt(np.bincount(np.append(links, links + 1), minlength=len(roots)))
-        padded = np.vstack([rows, np.zeros(len(roots))])
-        later = padded[:, links + 1]
-        moved = self.first[links + 1] > self.first[links]
-        changes = np.where(moved, later[[4, 0, 1, 2, 3]], later) - padded[:, links]
+        changes = np.zeros((self._width, len(links)))
+        changes[np.diff(self.first)[links] + np.arange(4)[:, None], np.arange(len(links))] = rows[
+            :, links + 1
+        ]
+        changes[:4] -= rows[:, links]
         terms = (
             (self.first, rows, columns),
             (self.first[links], changes, columns[:, links + 1] - columns[:, links]),
             (self.first, rows * ends, columns * ends),
         )
         return (
-            np.array([banded.gram(first, left, self.size) for first, left, _ in terms]),
+            np.array([banded.gram(first, left, self.size, self._width) for first, left, _ in terms]),
             np.array([[self._sums(first, left * one) for one in right] for first, left, right in terms]),
             np.array([right @ right.T for _, _, right in terms]),
         )
@@ -137,7 +140,7 @@ class Model:
         weight = self.readings.n / self.intervals
         penalties, scores = prior.penalties(states, self.intervals, weight, self._stiffest)
         precisions = _mixed(mixtures, self._grams)
-        precisions += penalties
+        precisions[:, :, : penalties.shape[-1]] += penalties
         factors, failed = banded.factorize(precisions)
         divided = banded.solve(factors, _mixed(mixtures, self._crosses).transpose(1, 0, 2))
         left = _mixed(mixtures, self._corners) - divided.transpose(1, 0, 2) @ divided.transpose(1, 2, 0)

@@ -24,7 +24,7 @@ _SHAPES = ((0.0, 0.3), (-0.6, 1.3))
 # For a known period: each detail less pitch, and each ringing.
 _TUNED_SHAPES = ((-2.5, -1.8, -1.1, -0.4, 0.4), (1.7, 2.3, 2.75))
 # With more groups than this, a test of whiteness can tell correlated noise from fine detail.
-_LONG_SERIES = 500
+LONG_SERIES = 500
 _MOST_JUMPS, _JUMP_TRIALS, _LEAST_BESIDE_JUMP = 12, 48, 4
 # In log evidence: what finer knots must gain, and how far a jump or a layout may trail and still be kept.
 _FINER_GAIN, _JUMP_SLACK, _LAYOUT_SLACK, _CLOSE = 2.0, 2.0, 8.0, 2.0
@@ -114,7 +114,7 @@ def survey(readings: Readings, weights: Floats, share: float) -> Generator[float
     residuals = model.residuals(model.solve(plain[None]), plain)
     model.rhythm = find_rhythm(groups.u, residuals * model.group_weights)
     first = yield from _refined(Pilot(model, correlated=not model.rhythm.overtone), share)
-    if first.best[prior.CORRELATION] <= 0 or (len(groups.u) > _LONG_SERIES and not first.pattern):
+    if first.best[prior.CORRELATION] <= 0 or (len(groups.u) > LONG_SERIES and not first.pattern):
         return [first]
     return [first, (yield from _refined(Pilot(model, correlated=False), share))]
 

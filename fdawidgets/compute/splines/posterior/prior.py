@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from fdawidgets.compute.splines.posterior.banded import WIDTH
 from fdawidgets.core.checks import Floats
 
 # DETAIL and PITCH are logarithms of a number of half waves across the range: the finest that stand out from
@@ -22,6 +21,8 @@ FIRST_JUMP = FIRST_BURST + BURSTS * BURST_SIZE
 # CORRELATION is uniform between these, and counts as 0 where it is negative.
 CORRELATION_RANGE = (-3.0, 0.98)
 _BURST_LOG_ODDS = -1.5
+# An innovation of the process takes in this many coefficients.
+_WIDTH = 5
 # Below about this many distinct x, ringing is unlikely.
 _FEW, _STRETCHED_RINGING = 12, 1.5
 # In radians a knot. A slower oscillation would cost the Cholesky factor too many digits.
@@ -82,9 +83,9 @@ def penalties(states: Floats, intervals: int, weight: float, stiffest: float) ->
     last[:, 1:] = (-one_back / spread)[:, 1:] * standardize[:, :-1]
     before[:, 2:] = (-two_back / spread)[:, 2:] * standardize[:, :-2]
     rows = np.array([before, last - 2 * before, inverse - 2 * last + before, last - 2 * inverse, inverse])
-    bands = np.zeros((WIDTH, len(states), intervals + WIDTH))
-    for place in range(WIDTH):
-        bands[: WIDTH - place, :, place : place + intervals + 1] += rows[place] * rows[place:]
+    bands = np.zeros((_WIDTH, len(states), intervals + _WIDTH))
+    for place in range(_WIDTH):
+        bands[: _WIDTH - place, :, place : place + intervals + 1] += rows[place] * rows[place:]
     # A flat prior on the rise across the whole range, not across one interval, makes bases comparable.
     return bands[:, :, 2:].transpose(1, 2, 0), np.log(inverse).sum(axis=1) + np.log(intervals)
 

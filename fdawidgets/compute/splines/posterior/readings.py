@@ -59,13 +59,22 @@ class Readings:
     @cached_property
     def resolution(self) -> float:
         """The size of the usual departure in a y that keeps to a few values, as counts do; otherwise 0."""
-        y = self.y[:: 1 + self.n // 5000]
-        values, counts = np.unique(y, return_counts=True)
-        repeated = values[counts > 1]
-        step = np.diff(repeated).min() if len(repeated) > 1 and 2 * len(values) < len(y) else 0
+        y, values, counts = self._tally
         # Such as rainfall, which is mostly 0.
         departure = np.quantile(np.abs(y - values[counts.argmax()]), 0.9) if 3 * counts.max() > len(y) else 0
-        return float(max(step, 3 * departure))
+        return float(max(self.step, 3 * departure))
+
+    @cached_property
+    def step(self) -> float:
+        """The least distance between the values of a y that keeps to a few of them; otherwise 0."""
+        y, values, counts = self._tally
+        repeated = values[counts > 1]
+        return float(np.diff(repeated).min()) if len(repeated) > 1 and 2 * len(values) < len(y) else 0.0
+
+    @cached_property
+    def _tally(self) -> tuple[Floats, Floats, Indices]:
+        y = self.y[:: 1 + self.n // 5000]
+        return y, *np.unique(y, return_counts=True)
 
 
 @dataclass(frozen=True)

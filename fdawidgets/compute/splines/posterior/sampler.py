@@ -16,10 +16,12 @@ _STRAGGLING, _LAYOUT_GRACE = 2.0, 3.0
 class Chains:
     """Metropolis-Hastings chains. Each move edits a copy of the states and returns its log Hastings ratio."""
 
-    def __init__(self, model: Model, states: Floats, rng: np.random.Generator, *, correlated: bool) -> None:
+    def __init__(
+        self, model: Model, states: Floats, rng: np.random.Generator, *, correlations: tuple[float, float]
+    ) -> None:
         self.states, self._rng, self._turn = states, rng, 0
         self._all = np.arange(len(states))
-        self._correlations = prior.CORRELATION_RANGE[0], prior.CORRELATION_RANGE[1] * correlated
+        self._correlations = correlations
         self.retarget(model)
         self._moves = [self._reshape, self._move_burst, self._move_burst] * 2
         if len(model.bases) > 1 or model.jumps or prior.correlations(states).any():
@@ -108,4 +110,4 @@ class Chains:
 
 
 def _reflected(values: Floats, low: float, high: float) -> Floats:
-    return high - np.abs(high - low - np.abs(values - low))
+    return np.maximum(high - np.abs(high - low - np.abs(values - low)), low)

@@ -24,6 +24,7 @@ class Summary:
 
     Attributes
     ----------
+    states : (states, settings) array
     grid, within, between : (g,) arrays
         Places; the mean of the states' own variances there; and the variance between their curves.
     noise : float
@@ -36,7 +37,7 @@ class Summary:
     def __init__(self, model: Model, states: Floats) -> None:
         from scipy.interpolate import BSpline
 
-        self.jumps, count = model.jumps, len(states)
+        self.states, self.jumps, count = states, model.jumps, len(states)
         solution, layouts = model.solve(states), states[:, prior.LAYOUT].astype(int)
         coefficients = model.coefficients(solution)
         self.layout_shares = np.bincount(layouts, minlength=len(model.bases)) / count
