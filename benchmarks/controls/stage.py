@@ -19,6 +19,7 @@ class Stage:
     def __init__(self) -> None:
         self.box = ipywidgets.VBox()
         self._paths: dict[str, list[dict[str, Any]]] = {}
+        self._panels: dict[str, str | None] = {}  # the further panel that a control needs
 
     def show_bare(self) -> None:
         self._show(bare_bqplot())
@@ -38,6 +39,7 @@ class Stage:
 
     def begin(self, control: str) -> None:
         """Return to the opening state or, for a slider that is hidden there, the first that shows it."""
+        self._show_also(control, None)
         self.widget.model.update(**self._opening)
         if control in self._sliders and not usable(self._sliders[control]):
             self._reveal(control)
@@ -58,14 +60,25 @@ class Stage:
         return len(self._path) - 1
 
     def show_twin(self, control: str) -> None:
+        self._show_also(control, self._panels[control])
         self._show(matplotlib_twin(self.widget, self._paths[control]))
 
     def _note(self, change: Any) -> None:
         if change.owner.settings != self._path[-1]:
             self._path.append(change.owner.settings)
 
+    def _show_also(self, control: str, panel: str | None) -> None:
+        self._panels[control] = panel
+        for name, button in self.widget.board.buttons.items():
+            button.value = name == panel
+
     def _reveal(self, slider: str) -> None:
         model = self.widget.model
+        for panel in (*self.widget.board.buttons, None):
+            self._show_also(slider, panel)
+            if usable(self._sliders[slider]):
+                model.wait()
+                return
         menus = [control for control in self.widget.controls.values() if isinstance(control, Choice)]
         # Other data would undo an enlargement, so the menus that bring them come last.
         for menu in sorted(menus, key=lambda menu: menu.name in ("dataset", "preset")):
@@ -75,7 +88,7 @@ class Stage:
                     model.wait()
                     return
             model.update(**self._opening)
-        raise RuntimeError(f"No menu brings out the slider {slider}.")
+        raise RuntimeError(f"No panel or menu brings out the slider {slider}.")
 
     def _show(self, widget: ipywidgets.Widget) -> None:
         before, self.box.children = self.box.children, [widget]

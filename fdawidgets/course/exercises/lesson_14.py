@@ -77,9 +77,7 @@ def exercise_3() -> Function:
         ],
         praise=_("One confident mistake outweighs many hesitant successes."),
         hint=_("`np.where(is_girl, p, 1 - p)` is the probability given to the true class."),
-        solution=_(
-            "For each child, pick the true class's probability, take minus its logarithm, and average."
-        ),
+        solution=_("Pick each true class's probability, take minus its logarithm, and average."),
     )
 
 
