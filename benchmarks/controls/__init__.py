@@ -94,12 +94,18 @@ class Bench:
         return found
 
     def _time(self, moves: Iterator[float]) -> tuple[float, float]:
-        """Return the median of the moves, and the last one's time to catch up."""
+        """Return the median of the moves that changed the state, and the last one's time to catch up."""
         self.watch.caught_up()
-        found = median(moves), self.watch.caught_up()
-        if self.tab.value("stage.end()") < _MOVES:
-            raise RuntimeError("A move changed nothing, so its time would flatter.")
-        return found
+        times, states = [], 0
+        for time in moves:
+            before, states = states, self.tab.value("stage.states()")
+            # A drag that snaps can stay where it was, and that time would flatter.
+            times += [time] * (states > before)
+        caught_up = self.watch.caught_up()
+        self.tab.run("stage.end()")
+        if len(times) < _TWIN_MOVES:
+            raise RuntimeError("Too few moves changed anything.")
+        return median(times), caught_up
 
 
 @contextmanager

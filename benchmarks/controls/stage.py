@@ -51,13 +51,15 @@ class Stage:
         steps = np.diff([track.value, *stops_ahead(track, count)])
         return ["ArrowRight" if step > 0 else "ArrowLeft" for step in steps]
 
-    def end(self) -> int:
+    def states(self) -> int:
         """Return how many new states there have been since `begin`."""
+        return len(self._path) - 1
+
+    def end(self) -> None:
         model = self.widget.model
         model.unobserve(self._note, "revision")
         if model.problem:
             raise RuntimeError(model.problem)
-        return len(self._path) - 1
 
     def show_twin(self, control: str) -> None:
         self._show_also(control, self._panels[control])
