@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from walking import show_all, walk, words_on_screen
+from walking import walk, words_on_screen
 
 import fdawidgets as fw
 from fdawidgets import compute, datasets
@@ -169,7 +169,7 @@ def test_the_ranking_is_computes_cross_validation_and_minds_correlation(correlat
 
 def test_too_few_points_for_the_ranking_are_no_failure():
     widget = fw.KnotStepper(x=np.arange(5), y=[1, 3, 2, 5, 4])
-    show_all(widget)
+    widget.show("ranking")
     assert widget.model.problem == ""
     assert "fits 4 of the 5 points" in words_on_screen(widget)
 
