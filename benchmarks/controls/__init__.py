@@ -1,7 +1,9 @@
 """Every slider and drag, from a real input to the painted frame, beside matplotlib and bare bqplot."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from statistics import geometric_mean, median
 from typing import NamedTuple
 
@@ -96,13 +98,11 @@ class Bench:
     def _time(self, moves: Iterator[float]) -> tuple[float, float]:
         """Return the median of the moves that changed the state, and the last one's time to catch up."""
         self.watch.caught_up()
-        times, states = [], 0
-        for time in moves:
-            before, states = states, self.tab.value("stage.states()")
-            # A drag that snaps can stay where it was, and that time would flatter.
-            times += [time] * (states > before)
-        caught_up = self.watch.caught_up()
-        self.tab.run("stage.end()")
+        stamped = [(0.0, time.time()), *((took, time.time()) for took in moves)]
+        caught_up, changes = self.watch.caught_up(), self.tab.value("stage.end()")
+        # A drag that snaps can stay where it was, and that time would flatter.
+        spans = ((took, began, ended) for (_last, began), (took, ended) in pairwise(stamped))
+        times = [took for took, began, ended in spans if any(began < at < ended for at in changes)]
         if len(times) < _TWIN_MOVES:
             raise RuntimeError("Too few moves changed anything.")
         return median(times), caught_up

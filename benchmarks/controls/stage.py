@@ -1,5 +1,6 @@
 """The kernel's side: put a widget, or what it is compared with, on show."""
 
+import time
 from dataclasses import replace
 from typing import Any
 
@@ -44,6 +45,7 @@ class Stage:
         if control in self._sliders and not usable(self._sliders[control]):
             self._reveal(control)
         self._path = self._paths[control] = [self.widget.model.settings]
+        self._changed_at: list[float] = []
         self.widget.model.observe(self._note, "revision")
 
     def keys(self, slider: str, count: int) -> list[str]:
@@ -51,15 +53,13 @@ class Stage:
         steps = np.diff([track.value, *stops_ahead(track, count)])
         return ["ArrowRight" if step > 0 else "ArrowLeft" for step in steps]
 
-    def states(self) -> int:
-        """Return how many new states there have been since `begin`."""
-        return len(self._path) - 1
-
-    def end(self) -> None:
+    def end(self) -> list[float]:
+        """Return the clock's time at each new state since `begin`."""
         model = self.widget.model
         model.unobserve(self._note, "revision")
         if model.problem:
             raise RuntimeError(model.problem)
+        return self._changed_at
 
     def show_twin(self, control: str) -> None:
         self._show_also(control, self._panels[control])
@@ -68,6 +68,7 @@ class Stage:
     def _note(self, change: Any) -> None:
         if change.owner.settings != self._path[-1]:
             self._path.append(change.owner.settings)
+            self._changed_at.append(time.time())
 
     def _show_also(self, control: str, panel: str | None) -> None:
         self._panels[control] = panel

@@ -40,8 +40,7 @@ def test_the_twin_draws_the_series_of_the_same_state(stage, monkeypatch):
     stage.show_widget("CurveSmoother", 1)
     stage.begin("size")
     stage.widget.controls["size"].track.value += 1
-    stage.end()
-    assert stage.states() == 1
+    assert len(stage.end()) == 1
     ours = [[series.y for series in c.visible_series()] for c in stage.widget.charts()]
     monkeypatch.setattr(plt, "show", lambda: None)
     stage.show_twin("size")
