@@ -1,5 +1,6 @@
 """Every slider and drag, from a real input to the painted frame, beside matplotlib and bare bqplot."""
 
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,6 +46,7 @@ class Bench:
         self.tab, self.watch = tab, Stopwatch(tab)
 
     def widget(self, name: str, times: int) -> dict[str, Timing]:
+        print(name, times, file=sys.stderr)
         bare = self.bare()
         ours = self.ours(name, times)
         return {control: Timing(*found, self.twin(control), bare) for control, found in ours.items()}

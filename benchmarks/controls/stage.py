@@ -114,4 +114,6 @@ def _enlarged(model: Any, times: int) -> dict[str, Any]:
     values += 0.1 * values.std() * rng.standard_normal(values.shape)
     y = None if data.y is None else np.tile(data.y, times) + rng.normal(0, 0.1 * data.y.std(), len(values))
     own = replace(data, values=values, y=y, names=())
-    return {"dataset": "own", "own_data": own, "basis": model.basis, "size": model.size}
+    # Own data would otherwise open on other settings.
+    more = {"count": times * model.count} if "count" in model.settings else {}
+    return model.settings | {"dataset": "own", "own_data": own} | more
