@@ -74,7 +74,7 @@ def _memory(tab: live.Tab) -> str:
     stages = {
         "nothing imported": "pass",
         "`import bqplot`": "import bqplot",
-        "all six widgets": f"{FIND_BENCHMARKS}\nfrom benchmarks.sliders import *\nwidgets = open_all()",
+        "all the widgets": f"{FIND_BENCHMARKS}\nfrom benchmarks.sliders import *\nwidgets = open_all()",
     }
     rows = []
     for stage, code in stages.items():
