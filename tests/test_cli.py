@@ -166,9 +166,9 @@ def test_wrong_usage_is_refused_before_anything_is_copied(words, course):
     assert list(Path().iterdir()) == [Path(course.name)]
 
 
-def test_binder_has_the_same_settings():
+def test_binder_raises_the_same_limits():
     config = Path(__file__).parent.parent / "binder" / "jupyter_server_config.json"
-    assert json.loads(config.read_text()) == servers.SERVER_SETTINGS
+    assert json.loads(config.read_text()) == servers.SERVER_LIMITS
 
 
 def is_listening(port):

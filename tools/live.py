@@ -20,7 +20,7 @@ from typing import Any
 import nbformat
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
-from fdawidgets.course.servers import SERVER_SETTINGS
+from fdawidgets.datasets.limits import MAX_FILE_BYTES
 
 PATIENCE_SECONDS = 120
 HANDLES = '.dot:not([style*="transparent"])'
@@ -226,7 +226,7 @@ def serve(browser: Browser | None, kind: str = "lab", *, subshells: bool = False
                 f"--IdentityProvider.token={token}",
                 f"--{'LabApp' if kind == 'lab' else 'JupyterNotebookApp'}.expose_app_in_browser=True",
                 "--LabApp.extension_manager=readonly",
-                *(f"--ServerApp.{name}={value}" for name, value in SERVER_SETTINGS["ServerApp"].items()),
+                f"--ServerApp.tornado_settings={{'websocket_max_message_size': {2 * MAX_FILE_BYTES}}}",
             ]
         folders = {f"JUPYTER_{name}_DIR": str(home / name.lower()) for name in ("CONFIG", "DATA", "RUNTIME")}
         with (home / "server.log").open("w") as log:

@@ -14,15 +14,13 @@ from typing import Any
 from fdawidgets.core.messages import InputError
 from fdawidgets.course.lessons import shipped
 
-# An upload is one message. Twice the largest file, so that one a little too big gets a reply in words.
-_LARGE_MESSAGES = {"tornado_settings": {"websocket_max_message_size": 100 * 2**20}}
-SERVER_SETTINGS: dict[str, dict[str, Any]] = {
-    "ServerApp": _LARGE_MESSAGES
-    | {"kernel_websocket_connection_class": "fdawidgets.course.connection.PromptConnection"},
+SERVER_LIMITS: dict[str, dict[str, Any]] = {
+    # An upload is one message. Twice the largest file, so that one a little too big gets a reply in words.
+    "ServerApp": {"tornado_settings": {"websocket_max_message_size": 100 * 2**20}},
     # Past this rate the server drops messages, and a widget's picture would fall out of step.
     "ZMQChannelsWebsocketConnection": {"iopub_msg_rate_limit": 100_000},
 }
-_LOOPBACK = {"ip": "127.0.0.1"}
+_SERVER = SERVER_LIMITS["ServerApp"] | {"ip": "127.0.0.1"}
 # JupyterLab's offer of news would cover a corner of the first lesson.
 _NO_NEWS = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
 
@@ -38,10 +36,8 @@ def lab_switches() -> set[str]:
 def run_lab(notebook: Path, options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    settings = SERVER_SETTINGS | {
-        "ServerApp": SERVER_SETTINGS["ServerApp"]
-        | _LOOPBACK
-        | {"allow_root": True, "root_dir": str(notebook.parent)},
+    settings = SERVER_LIMITS | {
+        "ServerApp": _SERVER | {"allow_root": True, "root_dir": str(notebook.parent)},
         # The usual extension manager would go to the network.
         "LabApp": {"default_url": f"/lab/tree/{notebook.name}", "extension_manager": "readonly"},
     }
@@ -59,7 +55,7 @@ def run_gallery(notebook: Path | None, language: str, options: list[str]) -> Non
     if notebook and not notebook.exists():
         raise InputError("There is no notebook {path}.", path=notebook)
     # Voilà has a settings file of its own, and does not read the Jupyter server's.
-    with _configured({"voila.json": SERVER_SETTINGS | {"Voila": _LARGE_MESSAGES | _LOOPBACK}}) as scratch:
+    with _configured({"voila.json": SERVER_LIMITS | {"Voila": _SERVER}}) as scratch:
         if notebook is None:
             text = shipped("gallery.ipynb").read_text(encoding="utf-8")
             notebook = scratch / "gallery" / "gallery.ipynb"
